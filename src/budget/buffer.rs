@@ -1,0 +1,131 @@
+//! A vector that reserves its memory before it grows.
+
+use super::{Account, Reservation};
+use crate::error::Result;
+use std::ops::{Deref, DerefMut};
+
+/// Use this for anything whose size depends on a user's data.
+pub struct Buffer<T> {
+    values: Vec<T>,
+    reservation: Reservation,
+}
+
+impl<T> Buffer<T> {
+    pub fn new(account: &Account) -> Self {
+        Self { values: Vec::new(), reservation: account.nothing() }
+    }
+
+    pub fn with_capacity(account: &Account, capacity: usize) -> Result<Self> {
+        let reservation = account.reserve(capacity.saturating_mul(size_of::<T>()))?;
+        Ok(Self { values: Vec::with_capacity(capacity), reservation })
+    }
+
+    /// Zeros come from the allocator untouched, so threads can fault their own parts in.
+    pub fn filled(account: &Account, value: T, len: usize) -> Result<Self>
+    where
+        T: Clone,
+    {
+        let reservation = account.reserve(len.saturating_mul(size_of::<T>()))?;
+        Ok(Self { values: vec![value; len], reservation })
+    }
+
+    pub fn collect(account: &Account, values: impl IntoIterator<Item = T>) -> Result<Self> {
+        let mut buffer = Self::new(account);
+        buffer.extend(values)?;
+        Ok(buffer)
+    }
+
+    /// The memory that this buffer holds.
+    pub fn bytes(&self) -> usize {
+        self.reservation.bytes()
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+        if self.values.capacity() - self.values.len() < additional { self.grow(additional) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self, additional: usize) -> Result<()> {
+        let len = self.values.len();
+        let capacity = len.saturating_add(additional).max(self.values.capacity() / 2 * 3).max(16);
+        self.reservation.resize(capacity.saturating_mul(size_of::<T>()))?;
+        self.values.reserve_exact(capacity - len);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: T) -> Result<()> {
+        self.reserve(1)?;
+        self.values.push(value);
+        Ok(())
+    }
+
+    pub fn extend(&mut self, values: impl IntoIterator<Item = T>) -> Result<()> {
+        let mut values = values.into_iter();
+        let (least, most) = values.size_hint();
+        self.reserve(least)?;
+        if most != Some(least) {
+            return values.try_for_each(|value| self.push(value));
+        }
+        self.values.extend(values);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn extend_from_slice(&mut self, values: &[T]) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.reserve(values.len())?;
+        self.values.extend_from_slice(values);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn resize(&mut self, len: usize, value: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.reserve(len.saturating_sub(self.values.len()))?;
+        self.values.resize(len, value);
+        Ok(())
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.values.pop()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.values.truncate(len);
+    }
+
+    pub fn clear(&mut self) {
+        self.values.clear();
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.values.retain(keep);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+        self.reservation.shrink_to(self.values.capacity() * size_of::<T>());
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.values
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+}

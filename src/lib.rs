@@ -1,0 +1,7 @@
+//! Market-basket analysis: exact frequent itemsets and association rules.
+
+pub mod budget;
+pub mod dataset;
+pub mod error;
+pub mod page;
+pub mod params;
