@@ -92,6 +92,18 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// The first `len` values, as scratch space that holds whatever was last written there.
+    #[inline]
+    pub fn scratch(&mut self, len: usize) -> Result<&mut [T]>
+    where
+        T: Clone + Default,
+    {
+        if self.values.len() < len {
+            self.resize(len, T::default())?;
+        }
+        Ok(&mut self.values[..len])
+    }
+
     pub fn pop(&mut self) -> Option<T> {
         self.values.pop()
     }
