@@ -5,3 +5,4 @@ pub mod dataset;
 pub mod error;
 pub mod page;
 pub mod params;
+pub mod rules;

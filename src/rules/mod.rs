@@ -1,0 +1,12 @@
+//! Association rules, and how strong they are.
+
+pub mod fisher;
+pub mod measures;
+
+use crate::params::{Param, Shape};
+
+pub const INCLUDE: Param = Param::new("include", Shape::Texts, "Every result holds this item.");
+pub const ANTECEDENT: Param =
+    Param::new("antecedent", Shape::Texts, "The left side of a rule holds this item.");
+pub const CONSEQUENT: Param =
+    Param::new("consequent", Shape::Texts, "The right side of a rule holds this item.");
