@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod dataset;
 pub mod error;
+pub mod ingest;
 pub mod page;
 pub mod params;
 pub mod rules;
