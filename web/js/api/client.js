@@ -1,0 +1,102 @@
+// Requests to the public API, with the key and with errors as exceptions.
+
+import { withQuery } from "../lib/query.js";
+/** @import { Problem } from "./types.js" */
+
+const KEY = "basketry-key";
+
+/** The API key, which lasts as long as the tab. */
+export const key = {
+  get: () => sessionStorage.getItem(KEY),
+  /** @param {string} value */
+  set: (value) => sessionStorage.setItem(KEY, value),
+  forget: () => sessionStorage.removeItem(KEY),
+};
+
+export class ApiError extends Error {
+  /** @param {Problem} problem */
+  constructor(problem) {
+    super(problem.detail);
+    this.problem = problem;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} code
+ */
+export const hasCode = (error, code) => error instanceof ApiError && error.problem.code === code;
+
+const unreachable = () =>
+  new ApiError({
+    code: "unreachable",
+    title: "No answer",
+    detail: "The service could not be reached.",
+    hint: "Check that it is running, then try again.",
+  });
+
+/** @returns {Record<string, string>} */
+const authorization = () => (key.get() ? { Authorization: `Bearer ${key.get()}` } : {});
+
+/** @param {Response} response */
+async function checked(response) {
+  if (response.ok) return response;
+  // A proxy in front of the service answers with pages of its own.
+  const foreign = {
+    code: "foreign",
+    title: "Request failed",
+    detail: `The answer was HTTP ${response.status}.`,
+  };
+  throw new ApiError(await response.json().catch(() => foreign));
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
+export async function request(url, options = {}) {
+  const headers = { ...authorization(), ...options.headers };
+  const response = await fetch(url, { ...options, headers }).catch(() => {
+    throw options.signal?.aborted ? options.signal.reason : unreachable();
+  });
+  return checked(response);
+}
+
+/**
+ * @template T
+ * @param {string} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<T>}
+ */
+export const get = async (url, signal) => (await request(url, { signal })).json();
+
+/**
+ * @param {string} id
+ * @param {string} [route]
+ * @param {URLSearchParams} [params]
+ */
+export const datasetUrl = (id, route, params) =>
+  withQuery(`/v1/datasets/${encodeURIComponent(id)}${route ? `/${route}` : ""}`, params);
+
+/**
+ * Sends a file. This is XMLHttpRequest because `fetch` reports no upload progress.
+ * @template T
+ * @param {{ method: string, url: string, file: Blob }} upload
+ * @param {AbortSignal} signal
+ * @param {(share: number) => void} onProgress
+ * @returns {Promise<T>}
+ */
+export async function send({ method, url, file }, signal, onProgress) {
+  const xhr = new XMLHttpRequest();
+  await new Promise((resolve, reject) => {
+    xhr.open(method, url);
+    for (const [name, value] of Object.entries(authorization())) xhr.setRequestHeader(name, value);
+    xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    xhr.onload = resolve;
+    xhr.onerror = () => reject(unreachable());
+    xhr.onabort = () => reject(signal.reason);
+    signal.addEventListener("abort", () => xhr.abort());
+    xhr.send(file);
+  });
+  return (await checked(new Response(xhr.response, { status: xhr.status }))).json();
+}

@@ -1,0 +1,52 @@
+// Numbers, dates and lists as people read them.
+
+const LOCALE = "en-US";
+const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
+const twoPlaces = new Intl.NumberFormat(LOCALE, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const threeDigits = new Intl.NumberFormat(LOCALE, {
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+});
+const fewDigits = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 });
+const moment = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} value */
+export const integer = (value) => whole.format(value);
+
+/** A number in as few digits as it needs, up to three. @param {number} value */
+export const brief = (value) => fewDigits.format(value);
+
+/** @param {number | null} share */
+export const percent = (share) =>
+  share === null ? "–" : share ? `${threeDigits.format(share * 100)}%` : "0%";
+
+/** @param {number | null} ratio */
+export const times = (ratio) =>
+  ratio === null ? "–" : `${(ratio < 100 ? twoPlaces : whole).format(ratio)}×`;
+
+/** A measure of any magnitude. The API gives null for an infinite or undefined one. @param {number | null} value */
+export function decimal(value) {
+  if (value === null) return "–";
+  if (value === 0) return "0";
+  if (Math.abs(value) < 1e-4) return value.toExponential(1);
+  return (Math.abs(value) < 1000 ? threeDigits : whole).format(value);
+}
+
+/**
+ * "1 rule", "2,048 rules".
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${integer(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} timestamp */
+export const date = (timestamp) => moment.format(new Date(timestamp));
+
+/** @param {number} bytes */
+export function fileSize(bytes) {
+  const step = Math.min(3, Math.floor(Math.log10(bytes || 1) / 3));
+  return `${brief(bytes / 1000 ** step)} ${["bytes", "kB", "MB", "GB"][step]}`;
+}

@@ -1,0 +1,32 @@
+// What rules and itemsets have in common, so that one table, chart or link serves both.
+
+import { hrefWith } from "./route.js";
+/** @import { Dataset, Result, Sides } from "../api/types.js" */
+
+/** @typedef {Sides | { items: string[] }} Pattern */
+
+/** An itemset is like a rule with nothing on the right. @param {Pattern} pattern */
+export const sides = (pattern) =>
+  "items" in pattern ? [pattern.items, []] : [pattern.antecedent, pattern.consequent];
+
+/** @param {Pattern} pattern */
+export const identity = (pattern) => JSON.stringify(sides(pattern));
+
+/** @param {Pattern} pattern */
+export const caption = (pattern) =>
+  sides(pattern)
+    .filter((side) => side.length)
+    .map((side) => side.join(" + "))
+    .join(" → ");
+
+/** The address that opens a rule or itemset over the current view. @param {Pattern} pattern */
+export const detailHref = (pattern) =>
+  hrefWith(
+    "items" in pattern ? { set: pattern.items } : { if: pattern.antecedent, then: pattern.consequent },
+  );
+
+/** @param {Result} result */
+export const isRule = (result) => "antecedent" in result;
+
+/** What a transaction is called in sentences. @param {Pick<Dataset, "read_as">} dataset */
+export const unit = (dataset) => (dataset.read_as.layout === "table" ? "row" : "basket");

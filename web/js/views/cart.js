@@ -1,0 +1,101 @@
+// Recommendations for a cart, each with its reason.
+
+import { datasetUrl, get } from "../api/client.js";
+import { h } from "../lib/dom.js";
+import { counted, integer, percent, times } from "../lib/format.js";
+import { pick } from "../lib/query.js";
+import { detailHref, unit } from "../lib/results.js";
+import { currentRoute, go, watchParams } from "../lib/route.js";
+import { field, iconButton } from "../ui/controls.js";
+import { curlButton } from "../ui/curl.js";
+import { bar, card, namesInWords, pageHeader } from "../ui/parts.js";
+import { itemSource, picker, segmentSource } from "../ui/picker.js";
+import { region } from "../ui/region.js";
+import { emptyState, noteList } from "../ui/states.js";
+/** @import { Recommendation, Rule } from "../api/types.js" */
+
+/** @type {import("./dataset.js").View} */
+export function cartView(dataset, lifetime) {
+  const noun = unit(dataset);
+  const url = () =>
+    datasetUrl(dataset.id, "recommendations", pick(currentRoute().params, ["item", "where", "exclude"]));
+  const cart = picker(itemSource(dataset), "Search for an item", (item) => go({ item }));
+  const where = picker(segmentSource(dataset), `All ${noun}s`, (where) => go({ where }));
+  const exclude = picker(itemSource(dataset), "Nothing", (exclude) => go({ exclude }));
+  const offers = region(lifetime);
+
+  watchParams(lifetime, (params) => {
+    const items = params.getAll("item");
+    cart.set(items);
+    where.set(params.getAll("where"));
+    exclude.set(params.getAll("exclude"));
+    offers.show(url(), async (signal) => {
+      /** @type {{ data: Recommendation[], unknown_items: string[] }} */
+      const { data, unknown_items } = await get(url(), signal);
+      const notes = unknown_items.map((item) => ({
+        code: "unknown",
+        message: `“${item}” is not in this dataset.`,
+      }));
+      if (items.length === 0)
+        notes.push({ code: "empty", message: "The cart is empty, so these are the most popular items." });
+      const rows = data.map((offer, rank) =>
+        offerRow(offer, rank, noun, () => go({ item: [...items, offer.item] })),
+      );
+      return [
+        noteList(notes),
+        rows.length ? h("ol.offers", {}, ...rows) : emptyState("There is nothing left to recommend"),
+      ];
+    });
+  });
+
+  return h(
+    "div",
+    {},
+    pageHeader(
+      "Cart",
+      "Pick items to see what to offer next, and why.",
+      curlButton(() => [{ about: "Recommendations", url: url() }]),
+    ),
+    h(
+      "div.with-sidebar",
+      {},
+      h(
+        "aside.card.stack",
+        { ariaLabel: "Cart" },
+        field("In the cart", cart.element),
+        field("Segment", where.element),
+        field("Never recommend", exclude.element),
+      ),
+      card({ title: "Recommendations" }, offers.element),
+    ),
+  );
+}
+
+/**
+ * @param {Recommendation} offer
+ * @param {number} rank
+ * @param {string} noun
+ * @param {() => void} onAdd
+ */
+function offerRow({ item, score, because }, rank, noun, onAdd) {
+  return h(
+    "li",
+    {},
+    h("div", {}, h("h3", {}, item), h("p.muted", {}, because ? reason(because, noun) : "Popular overall.")),
+    h("span.score", { title: "Score, from 0 to 1" }, bar(score), score.toFixed(2)),
+    Object.assign(iconButton("plus", `Add ${item} to the cart`, onAdd), { name: `add-${rank}` }),
+  );
+}
+
+/**
+ * @param {Rule} rule
+ * @param {string} noun
+ */
+const reason = (rule, noun) =>
+  h(
+    "a",
+    { href: detailHref(rule) },
+    `In ${integer(rule.count)} of the ${counted(rule.antecedent_count, noun)} with `,
+    ...namesInWords(rule.antecedent),
+    ` (${percent(rule.confidence)}), ${times(rule.lift)} its usual rate.`,
+  );

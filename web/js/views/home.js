@@ -1,0 +1,172 @@
+// The first page: load a file or the example, or open a stored dataset.
+
+import { datasetUrl, get, hasCode, request, send } from "../api/client.js";
+import { fill, h } from "../lib/dom.js";
+import { date, integer } from "../lib/format.js";
+import { query, withQuery } from "../lib/query.js";
+import { href } from "../lib/route.js";
+import { latestOnly } from "../lib/tasks.js";
+import { button, iconButton } from "../ui/controls.js";
+import { curlButton } from "../ui/curl.js";
+import { openDialog } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
+import { card } from "../ui/parts.js";
+import { loaded, region } from "../ui/region.js";
+import { emptyState, problemState } from "../ui/states.js";
+import { pager, table } from "../ui/table.js";
+import { reviewPage } from "./load/review.js";
+/** @import { Dataset, Page } from "../api/types.js" */
+/** @import { Column } from "../ui/table.js" */
+
+const PAGE_SIZE = 20;
+
+/** @param {AbortSignal} lifetime */
+export function homePage(lifetime) {
+  const page = h("div.narrow");
+  const nextStep = latestOnly(lifetime);
+  const start = () => fill(page, startPage(review, nextStep()));
+  /** @param {File} file */
+  const review = (file) => fill(page, reviewPage(file, start, nextStep()));
+
+  // The whole window takes a file, so that a near miss does not make the browser open it.
+  /** @param {DragEvent} event */
+  function drag(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    page.classList.toggle("dragging", event.type === "dragover");
+    if (event.type === "drop") review(event.dataTransfer.files[0]);
+  }
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, drag, { signal: lifetime });
+  }
+  start();
+  return page;
+}
+
+/**
+ * @param {(file: File) => void} onFile
+ * @param {AbortSignal} lifetime
+ */
+function startPage(onFile, lifetime) {
+  const content = region(lifetime);
+
+  /** @param {number} offset */
+  function list(offset) {
+    const url = withQuery("/v1/datasets", query({ limit: PAGE_SIZE, offset }));
+    content.load(async (signal) => {
+      /** @type {Page<Dataset>} */
+      const page = await get(url, signal);
+      const rows = page.total
+        ? table(
+            "Datasets",
+            datasetColumns(() => list(0)),
+            page.data,
+          )
+        : emptyState("No datasets yet", h("p", {}, "The files that you load are kept here."));
+      const action = curlButton(() => [
+        { about: "List the datasets", url: "/v1/datasets" },
+        { about: "Load a file", url: "/v1/datasets?id=shop", file: "orders.csv" },
+      ]);
+      return h(
+        "div.stack",
+        {},
+        dropZone(onFile, lifetime),
+        card({ title: "Datasets", action }, rows, pager(page, list)),
+      );
+    });
+  }
+
+  list(0);
+  const about = "Load orders, baskets or any table, and get the patterns that are too strong to be chance.";
+  return h(
+    "div",
+    {},
+    h("header.hero", {}, h("h1", {}, "Find what goes together"), h("p", {}, about)),
+    content.element,
+  );
+}
+
+/**
+ * @param {(file: File) => void} onFile
+ * @param {AbortSignal} lifetime
+ */
+function dropZone(onFile, lifetime) {
+  const chooser = h("input", { type: "file", hidden: true });
+  chooser.onchange = () => chooser.files?.length && onFile(chooser.files[0]);
+  const status = h("div");
+  return h(
+    "section.drop-zone",
+    {},
+    icon("upload"),
+    h("h2", {}, "Drop a file here"),
+    h("p.muted", {}, "CSV, Excel, Parquet, JSON, ARFF or SPMF, compressed or not. It needs no preparation."),
+    h(
+      "div.actions",
+      {},
+      button("Choose a file", () => chooser.click(), { tone: "primary" }),
+      button("Try the example", () => fill(status, loaded(lifetime, openExample))),
+    ),
+    chooser,
+    status,
+  );
+}
+
+/** @type {import("../ui/region.js").Loader} */
+async function openExample(signal, report) {
+  report("Loading the example", null);
+  const file = await (await request("/example.csv", { signal })).blob();
+  await send({ method: "POST", url: "/v1/datasets?id=example", file }, signal, () => {}).catch((error) => {
+    if (!hasCode(error, "already_exists")) throw error;
+  });
+  location.hash = href("example");
+  return null;
+}
+
+/**
+ * @param {() => void} onDeleted
+ * @returns {Column<Dataset>[]}
+ */
+const datasetColumns = (onDeleted) => [
+  { title: "Name", cell: ({ id }) => h("a.name", { href: href(id) }, id) },
+  { title: "Transactions", numeric: true, cell: ({ transactions }) => integer(transactions) },
+  { title: "Items", numeric: true, cell: ({ items }) => integer(items) },
+  { title: "Loaded", numeric: true, cell: ({ created_at }) => date(created_at) },
+  {
+    title: "",
+    numeric: true,
+    cell: ({ id }) => iconButton("trash", `Delete ${id}`, () => confirmDelete(id, onDeleted)),
+  },
+];
+
+/**
+ * @param {string} id
+ * @param {() => void} onDeleted
+ */
+function confirmDelete(id, onDeleted) {
+  const outcome = h("div");
+  async function remove() {
+    try {
+      await request(datasetUrl(id), { method: "DELETE" });
+      dialog.close();
+      onDeleted();
+    } catch (error) {
+      fill(outcome, problemState(error, remove));
+    }
+  }
+  const dialog = openDialog(
+    "modal",
+    `Delete ${id}?`,
+    h(
+      "p",
+      {},
+      "The dataset and its jobs are removed for everyone who uses this service. This cannot be undone.",
+    ),
+    outcome,
+    h(
+      "div.actions",
+      {},
+      button("Delete", remove, { tone: "danger" }),
+      button("Keep it", () => dialog.close()),
+    ),
+  );
+}

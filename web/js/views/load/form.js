@@ -1,0 +1,113 @@
+// The controls that correct a reading. Each change yields the reading parameters to try next.
+
+import { h } from "../../lib/dom.js";
+import { capitalized, integer } from "../../lib/format.js";
+import { merge, pick } from "../../lib/query.js";
+import { field, input, select } from "../../ui/controls.js";
+import { LAYOUTS, ROLES } from "./vocabulary.js";
+/** @import { DataColumn } from "../../api/types.js" */
+
+/** @typedef {(reading: URLSearchParams) => void} OnChange */
+
+/** The parameter that gives a column each role. A `field` is a table's column with no other role. */
+const ROLE_PARAMS = new Map([
+  ["transaction", "transaction_column"],
+  ["item", "item_column"],
+  ["quantity", "quantity_column"],
+  ["attribute", "attribute_column"],
+  ["ignored", "ignore_column"],
+]);
+
+/** The parameters that cut a file into rows. When one changes, the columns are guessed afresh. */
+const FILE_PARAMS = ["delimiter", "header", "skip_rows", "encoding", "sheet"];
+const MOST_COLUMNS = 60;
+
+/** @type {[string, string]} */
+const GUESS = ["", "Guess"];
+
+/**
+ * @param {URLSearchParams} reading
+ * @param {DataColumn[]} columns
+ * @param {OnChange} onChange
+ */
+export function readingForm(reading, columns, onChange) {
+  const layouts = Object.entries(LAYOUTS).map(
+    ([name, about]) => /** @type {[string, string]} */ ([name, capitalized(about)]),
+  );
+  const layout = select([GUESS, ...layouts], reading.get("layout") ?? "", (layout) =>
+    // Whether the first row is a header depends on the layout, so that is guessed again too.
+    onChange(merge(pick(reading, FILE_PARAMS), { layout, header: null })),
+  );
+  layout.name = "layout";
+  const roles = columns.slice(0, MOST_COLUMNS).map((column) => roleField(column, reading, onChange));
+  const hidden = columns.length - roles.length;
+  return [
+    field("Each row is", layout),
+    roles.length > 0 && h("div.roles", { role: "group", ariaLabel: "Columns" }, ...roles),
+    hidden > 0 && h("p.help", {}, `${integer(hidden)} more columns are not shown.`),
+  ];
+}
+
+/**
+ * @param {DataColumn} column
+ * @param {URLSearchParams} reading
+ * @param {OnChange} onChange
+ */
+function roleField({ name, role }, reading, onChange) {
+  const layout = reading.get("layout");
+  const unfit = [layout === "table" ? "item" : "field", layout !== "lines" && "quantity"];
+  const choices = Object.entries(ROLES).filter(([choice]) => !unfit.includes(choice));
+  // After a failed reading, the parameters are newer than the columns.
+  const asked = [...ROLE_PARAMS].find(([, param]) => reading.getAll(param).includes(name))?.[0];
+  const control = select(choices, asked ?? role, (chosen) => onChange(withRole(reading, name, chosen)));
+  control.name = `role-${name}`;
+  return field(name, control);
+}
+
+/**
+ * @param {URLSearchParams} reading
+ * @param {string} column
+ * @param {string} role
+ */
+function withRole(reading, column, role) {
+  const next = new URLSearchParams(reading);
+  for (const param of ROLE_PARAMS.values()) next.delete(param, column);
+  const param = ROLE_PARAMS.get(role);
+  // Where items are spread over columns, every column with no other role holds them.
+  const spread = reading.get("layout") !== "lines" && !reading.has("item_column");
+  if (!param || (role === "item" && spread)) return next;
+  if (role === "item" || role === "quantity") next.set(param, column);
+  else next.append(param, column);
+  return next;
+}
+
+/**
+ * The settings that few files need.
+ * @param {URLSearchParams} reading
+ * @param {OnChange} onChange
+ */
+export function fileSettings(reading, onChange) {
+  const layout = reading.get("layout");
+  /** @param {string} name */
+  const setter = (name) => (/** @type {string} */ value) =>
+    onChange(merge(FILE_PARAMS.includes(name) ? pick(reading, FILE_PARAMS) : reading, { [name]: value }));
+  /** @type {(name: string, label: string, placeholder?: string) => HTMLElement} */
+  const text = (name, label, placeholder = "Guess") =>
+    field(label, input({ name, placeholder, value: reading.get(name) ?? "" }, setter(name)));
+  /** @type {(name: string, label: string, choices: [string, string][]) => HTMLElement} */
+  const choice = (name, label, choices) =>
+    field(label, Object.assign(select(choices, reading.get(name) ?? choices[0][0], setter(name)), { name }));
+  return [
+    choice("header", "First row", [GUESS, ["true", "Column names"], ["false", "Data"]]),
+    text("skip_rows", "Rows to skip"),
+    text("delimiter", "Delimiter"),
+    text("encoding", "Encoding", "utf-8"),
+    text("sheet", "Sheet"),
+    choice("fold_case", "Letter case", [
+      ["false", "Keep"],
+      ["true", "Lower"],
+    ]),
+    layout === "table" && text("bins", "Bins for numbers", "4"),
+    (layout === "baskets" || layout === "lines") && text("item_separator", "Separator in a cell", "None"),
+  ];
+}
