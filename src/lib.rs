@@ -1,5 +1,6 @@
 //! Market-basket analysis: exact frequent itemsets and association rules.
 
+pub mod analysis;
 pub mod budget;
 pub mod dataset;
 pub mod error;

@@ -1,0 +1,171 @@
+//! Picks the rules with the greatest gain over their expected count, keeping the list varied.
+
+use super::candidates::{self, Candidate};
+use super::evidence::{Comparison, Judge, LEAST_COUNT, Level};
+use super::focus::{Focus, union};
+use crate::analysis::baskets::{Baskets, Tally};
+use crate::budget::Reservation;
+use crate::dataset::{Dataset, Item};
+use crate::error::Result;
+use hashbrown::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// The length of the whole list.
+pub const MOST: usize = 200;
+/// Pairs that are among the first so many rules are tried with a third item.
+const EXTENDED: usize = 20;
+/// What a candidate takes in the queue, with its items.
+const ENTRY_BYTES: usize = 384;
+
+/// A rule that passed its tests.
+pub struct Finding {
+    pub antecedent: Vec<Item>,
+    pub consequent: Vec<Item>,
+    pub comparison: Comparison,
+}
+
+/// A candidate is tested only when its promise brings it to the front; it then queues again by its gain.
+enum Entry {
+    Untested { count: u32 },
+    Tested(Finding),
+}
+
+struct Selection<'a> {
+    baskets: &'a Baskets<'a>,
+    focus: &'a Focus,
+    /// The items that are frequent enough to be in a rule.
+    eligible: usize,
+    /// Ordered by the bits of the promise or gain, which is positive, and then by the items.
+    queue: BTreeMap<(Reverse<u32>, Vec<Item>), Entry>,
+    memory: Reservation,
+}
+
+/// The findings, greatest gain first.
+pub fn select(baskets: &Baskets, focus: &Focus, judge: &mut Judge) -> Result<Vec<Finding>> {
+    let eligible = baskets.counts.iter().filter(|&&count| count >= LEAST_COUNT).count();
+    let mut selection = Selection {
+        baskets,
+        focus,
+        eligible,
+        queue: BTreeMap::new(),
+        memory: baskets.work.account().nothing(),
+    };
+    selection.seed(judge)?;
+
+    let (mut findings, mut variety) = (Vec::new(), Variety::new(baskets.view.dataset, focus));
+    while findings.len() < MOST
+        && let Some(((_, items), entry)) = selection.queue.pop_first()
+    {
+        baskets.work.check()?;
+        if !variety.allows(&items) {
+            continue;
+        }
+        match entry {
+            Entry::Untested { count } => selection.test(items, count, judge)?,
+            Entry::Tested(finding) => {
+                variety.record(&items);
+                findings.push(finding);
+                if let (&[a, b], ..=EXTENDED) = (&*items, findings.len()) {
+                    selection.enqueue(candidates::triples([a, b], baskets, focus)?)?;
+                }
+            }
+        }
+    }
+    findings.sort_by(|a, b| b.comparison.gain().total_cmp(&a.comparison.gain()));
+    Ok(findings)
+}
+
+impl Selection<'_> {
+    fn seed(&mut self, judge: &Judge) -> Result<()> {
+        let Focus { named, targets, .. } = self.focus;
+        let starts = match targets {
+            Some(targets) if !named.iter().any(|item| targets.contains(item)) => {
+                let frequent =
+                    targets.iter().filter(|&&item| self.baskets.counts[item as usize] >= LEAST_COUNT);
+                frequent.map(|&target| union(named, &[target])).collect()
+            }
+            _ if named.is_empty() => {
+                return self.enqueue(candidates::pairs(self.baskets, judge, self.level(2))?);
+            }
+            _ => vec![named.clone()],
+        };
+        let mut tally = Tally::new(self.baskets)?;
+        starts.iter().try_for_each(|given| self.enqueue(candidates::around(given, &mut tally)?))
+    }
+
+    fn enqueue(&mut self, candidates: impl IntoIterator<Item = Candidate>) -> Result<()> {
+        for Candidate { items, count, promise } in candidates {
+            self.baskets.work.check()?;
+            self.memory.grow(ENTRY_BYTES)?;
+            self.queue.entry((Reverse(promise.to_bits()), items)).or_insert(Entry::Untested { count });
+        }
+        Ok(())
+    }
+
+    /// Allows for every rule of `length` items that the request could have had, tried or not.
+    fn level(&self, length: usize) -> Level {
+        let free = length - self.focus.named.len();
+        let itemsets: f64 = (0..free)
+            .map(|chosen| self.eligible.saturating_sub(chosen) as f64 / (chosen + 1) as f64)
+            .product();
+        // The two directions of a pair are one test.
+        Level::among(itemsets * if length == 2 { 1.0 } else { length as f64 })
+    }
+
+    /// Queues the best rule of `items`, if any passes. Of equal gains, the more confident wins.
+    fn test(&mut self, items: Vec<Item>, count: u32, judge: &mut Judge) -> Result<()> {
+        let mut passed = Vec::new();
+        for (antecedent, consequent) in self.focus.splits(&items) {
+            let comparison = judge.test(&antecedent, &consequent, count, self.level(items.len()))?;
+            passed.extend(comparison.map(|comparison| Finding { antecedent, consequent, comparison }));
+        }
+        let rank = |finding: &Finding| Reverse((finding.comparison.gain() as f32).to_bits());
+        if let Some(best) =
+            passed.into_iter().min_by_key(|finding| (rank(finding), finding.comparison.antecedent))
+        {
+            self.queue.insert((rank(&best), items), Entry::Tested(best));
+        }
+        Ok(())
+    }
+}
+
+/// Keeps a few items from filling the list. Items that the request asks for may repeat.
+struct Variety<'a> {
+    focus: &'a Focus,
+    /// In a column of two values, a rule about one mirrors a rule about the other: this maps the second to the first.
+    mirrors: HashMap<Item, Item>,
+    topics: HashSet<Vec<Item>>,
+    /// How many rules of each length an item is in.
+    uses: HashMap<(Item, usize), usize>,
+}
+
+impl<'a> Variety<'a> {
+    fn new(dataset: &Dataset, focus: &'a Focus) -> Self {
+        let two_valued = dataset.fields.iter().filter(|field| field.items.len() == 2);
+        let mirrors = two_valued.map(|field| (field.items[1], field.items[0])).collect();
+        Self { focus, mirrors, topics: HashSet::new(), uses: HashMap::new() }
+    }
+
+    fn topic(&self, items: &[Item]) -> Vec<Item> {
+        union(&items.iter().map(|item| *self.mirrors.get(item).unwrap_or(item)).collect::<Vec<_>>(), &[])
+    }
+
+    /// An item may be in two pairs, and in one rule of each greater length.
+    fn allows(&self, items: &[Item]) -> bool {
+        let most = if items.len() == 2 { 2 } else { 1 };
+        let has_room = |&item: &Item| self.uses.get(&(item, items.len())).is_none_or(|&uses| uses < most);
+        items.iter().all(has_room) && !self.topics.contains(&self.topic(items))
+    }
+
+    fn record(&mut self, items: &[Item]) {
+        self.topics.insert(self.topic(items));
+        let Focus { named, targets, .. } = self.focus;
+        for item in items
+            .iter()
+            .filter(|item| !named.iter().chain(targets.iter().flatten()).any(|asked| asked == *item))
+        {
+            *self.uses.entry((*item, items.len())).or_default() += 1;
+        }
+    }
+}
