@@ -120,6 +120,11 @@ impl<T> Buffer<T> {
         self.values.retain(keep);
     }
 
+    /// The values, which the budget then no longer covers.
+    pub fn into_vec(self) -> Vec<T> {
+        self.values
+    }
+
     pub fn shrink_to_fit(&mut self) {
         self.values.shrink_to_fit();
         self.reservation.shrink_to(self.values.capacity() * size_of::<T>());

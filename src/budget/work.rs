@@ -13,6 +13,8 @@ pub struct Work {
     threads: usize,
     canceled: Arc<AtomicBool>,
     progress: Arc<AtomicU64>,
+    /// The start and the size of the part of the progress that this handle reports.
+    stage: (f64, f64),
     /// When the clock started, and how long it may run.
     clock: Arc<OnceLock<(Instant, Duration)>>,
 }
@@ -20,7 +22,7 @@ pub struct Work {
 impl Work {
     pub fn new(account: Account, threads: usize) -> Self {
         let (canceled, progress, clock) = Default::default();
-        Self { account, threads: threads.max(1), canceled, progress, clock }
+        Self { account, threads: threads.max(1), canceled, progress, stage: (0.0, 1.0), clock }
     }
 
     /// Work with no limit on memory or time.
@@ -73,7 +75,14 @@ impl Work {
         f64::from_bits(self.progress.load(Relaxed))
     }
 
+    /// The same work, for a step whose own progress runs from `from` to `to` of this handle's.
+    pub fn stage(&self, from: f64, to: f64) -> Self {
+        let (start, size) = self.stage;
+        Self { stage: (start + size * from, size * (to - from)), ..self.clone() }
+    }
+
     pub fn report(&self, progress: f64) {
+        let progress = self.stage.0 + self.stage.1 * progress;
         // Positive floats order as their bits do.
         self.progress.fetch_max(progress.clamp(0.0, 1.0).abs().to_bits(), Relaxed);
     }
@@ -124,5 +133,28 @@ impl Work {
         let mut done: Vec<_> = done.into_iter().flatten().collect();
         done.sort_unstable_by_key(|(index, _)| *index);
         Ok(done.into_iter().map(|(_, output)| output).collect())
+    }
+
+    /// Sorts on every thread, and reads the stop signal between the pieces.
+    pub fn sort<T: Send>(
+        &self,
+        values: &mut [T],
+        order: impl Fn(&T, &T) -> std::cmp::Ordering + Sync,
+    ) -> Result<()> {
+        let longest = values.len().div_ceil(self.threads).clamp(1 << 13, 1 << 18);
+        let mut pieces = vec![values];
+        while pieces[0].len() > longest {
+            let halves = self.map(pieces, |piece| {
+                piece.select_nth_unstable_by(piece.len() / 2, &order);
+                let (low, high) = piece.split_at_mut(piece.len() / 2);
+                Ok([high, low])
+            })?;
+            pieces = halves.into_iter().flatten().collect();
+        }
+        let sort = |piece: &mut [T]| {
+            piece.sort_unstable_by(&order);
+            Ok(())
+        };
+        self.map(pieces, sort).map(drop)
     }
 }

@@ -1,0 +1,127 @@
+//! `basketry mine`: what a mining request does, for a file, with no server.
+
+use super::resources::Resources;
+use crate::budget::{Account, Budget, Work};
+use crate::error::{Code, Error, Result};
+use crate::export::{self, FORMAT, Presentation, VIEW_PARAMS};
+use crate::ingest::{self, Options, READING_PARAMS};
+use crate::page::PAGE_PARAMS;
+use crate::params::{Param, Params, Shape};
+use crate::query::{KIND, Kind, MINING_PARAMS, Plan, Purpose, RULE_PARAMS};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fs::File;
+use std::io::{self, IsTerminal, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+const GROUPS: [(&str, &[&[Param]]); 4] = [
+    ("Mining", &[&[KIND], MINING_PARAMS]),
+    ("Rules", &[RULE_PARAMS]),
+    ("Viewing", &[VIEW_PARAMS, PAGE_PARAMS]),
+    ("Reading", &[READING_PARAMS]),
+];
+
+/// Mine a file and print the results
+#[derive(Args)]
+struct Flags {
+    /// The data; `-` is standard input
+    file: PathBuf,
+    /// Print only the number of results
+    #[arg(long, conflicts_with_all = VIEW_PARAMS.iter().chain(PAGE_PARAMS).map(|param| param.name))]
+    count: bool,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+fn all_params() -> impl Iterator<Item = (&'static str, &'static Param)> {
+    GROUPS.into_iter().flat_map(|(heading, lists)| lists.iter().copied().flatten().map(move |param| (heading, param)))
+}
+
+pub fn command() -> Command {
+    let flag = |(heading, param): (&'static str, &Param)| {
+        let flag = Arg::new(param.name).long(param.name.replace('_', "-")).help(param.about).help_heading(heading);
+        let flag = flag.action(ArgAction::Append).allow_negative_numbers(true);
+        match param.shape {
+            Shape::Text | Shape::Texts => flag.value_name("TEXT"),
+            Shape::Integer { .. } => flag.value_name("N"),
+            Shape::Boolean => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
+            Shape::Choice(choices) => flag.value_name("NAME").value_parser(choices.to_vec()),
+        }
+    };
+    Flags::augment_args(Command::new("mine")).args(all_params().map(flag))
+}
+
+pub fn run(arguments: &ArgMatches) -> Result<()> {
+    let flags = Flags::from_arg_matches(arguments).expect("clap has checked the flags");
+    let values = |name| arguments.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value));
+    let params: Params = all_params().flat_map(|(_, param)| values(param.name)).collect();
+    params.check(&GROUPS.map(|(_, lists)| lists).concat())?;
+    let kind = Kind::new(&params);
+    let (options, presentation) = (Options::new(&params)?, Presentation::new(kind, &params)?);
+
+    let budget = Budget::new(flags.resources.memory_limit()?);
+    let new_work = |beside| Work::new(Account::new(&budget, beside), flags.resources.threads());
+    let file = open(&flags.file).map_err(|error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", flags.file)))?;
+    let reading = ingest::read(&file, &options, u64::MAX, &new_work(0))?;
+    reading.report.notes.iter().for_each(|note| eprintln!("note: {}", note.message));
+
+    let (work, purpose) = (new_work(reading.dataset.bytes()), if flags.count { Purpose::Count } else { presentation.purpose() });
+    let plan = Plan::new(Arc::new(reading.dataset), kind, &params, purpose)?;
+    let print = |bytes: &[u8]| io::stdout().write_all(bytes).map_err(cannot_print);
+    let outcome = match purpose {
+        Purpose::Count => print(format!("{}\n", with_progress(&work, || plan.count(&work))?.total).as_bytes()),
+        Purpose::Stream if io::stdout().is_terminal() => export::write(&plan, &presentation, &print, &work),
+        Purpose::Stream => with_progress(&work, || export::write(&plan, &presentation, &print, &work)),
+        Purpose::Page => {
+            let results = with_progress(&work, || plan.run(&work))?;
+            if params.has(&FORMAT) {
+                let page = export::page(&results, &presentation, |offset| format!("--offset {offset}"), &work)?;
+                print(&[&page[..], b"\n"].concat())
+            } else {
+                print(export::table(&results, &presentation, &work)?.as_bytes())
+            }
+        }
+    };
+    // A reader such as `head` may stop early, and that is no failure.
+    outcome.or_else(|error| if error.code() == Code::Canceled { Ok(()) } else { Err(error) })
+}
+
+/// The readers need to seek, so a pipe is copied to a file first.
+fn open(path: &Path) -> io::Result<File> {
+    let mut source: Box<dyn io::Read> = match path {
+        _ if path == "-" => Box::new(io::stdin().lock()),
+        _ if path.is_file() => return File::open(path),
+        _ => Box::new(File::open(path)?),
+    };
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut source, &mut copy)?;
+    copy.rewind()?;
+    Ok(copy)
+}
+
+fn cannot_print(error: io::Error) -> Error {
+    let code = if error.kind() == io::ErrorKind::BrokenPipe { Code::Canceled } else { Code::Internal };
+    code.because(format!("Cannot write the results: {error}"))
+}
+
+/// Shows a bar on a terminal while `task` runs, if it runs long enough to need one.
+fn with_progress<T>(work: &Work, task: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return task();
+    }
+    let (running, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("mining {wide_bar} {percent:>3}% {elapsed}").expect("the template is valid");
+            let bar = ProgressBar::new(1000).with_style(style);
+            while ended.recv_timeout(Duration::from_millis(200)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                bar.set_position((work.progress() * 1000.0) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        task()
+    })
+}

@@ -1,0 +1,180 @@
+//! The search itself, written once for every goal and every form of base.
+
+use super::base::{Base, Choice, Scratch, Survey};
+use super::crew::{Crew, Fork};
+use super::sink::with_stack;
+use super::{Goal, Group, Lattice, Path, Search, Sink};
+use crate::budget::Work;
+use crate::error::Result;
+use std::ops::Range;
+
+/// One thread's depth-first walk.
+pub struct Walker<'a, S> {
+    search: &'a Search<'a>,
+    crew: &'a Crew<'a>,
+    work: &'a Work,
+    sink: S,
+    path: Path,
+    survey: Survey,
+    scratch: Scratch<'a>,
+    lattice: Lattice,
+    /// Bases that are not in use, kept for their memory.
+    #[expect(clippy::vec_box, reason = "a base is large, and one moves in and out at every step")]
+    spare: Vec<Box<Base>>,
+    /// How many bases lie between this thread's task and where it stands.
+    depth: usize,
+    /// The task's part of the whole search, less what was handed back to the crew.
+    share: f64,
+    /// Rough work since the stop signal was last read.
+    effort: usize,
+}
+
+impl<'a, S: Sink> Walker<'a, S> {
+    pub fn new(search: &'a Search<'a>, crew: &'a Crew<'a>, sink: S, work: &'a Work) -> Self {
+        let (path, lattice, spare, depth, share, effort) = Default::default();
+        let (survey, scratch) = (Survey::new(work.account()), Scratch::new(search, work));
+        Self { search, crew, work, sink, path, survey, scratch, lattice, spare, depth, share, effort }
+    }
+
+    pub fn run(mut self) -> Result<S> {
+        while let Some(mut task) = self.crew.take() {
+            (self.path, self.share) = (task.fork.path.fork(), task.share);
+            self.step(&task.fork.base, task.branch).map_err(|error| self.crew.fail(error))?;
+            task.share = self.share;
+        }
+        Ok(self.sink)
+    }
+
+    /// Walks the branches of a base, unless another thread needs some of them.
+    fn explore(&mut self, base: Box<Base>) -> Result<()> {
+        self.depth += 1;
+        let mut branches = base.lead().saturating_sub(1)..base.candidates();
+        while !branches.is_empty() {
+            if self.depth == 1 && branches.len() >= 4 && self.crew.is_hungry() {
+                let share = self.share;
+                self.share *= Fork::part(&base, branches.start);
+                self.crew.offer(Fork { path: self.path.fork(), base: *base, share }, branches.start);
+                self.depth -= 1;
+                return Ok(());
+            }
+            self.step(&base, branches.start)?;
+            branches.start += 1;
+        }
+        self.spare.push(base);
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// Finds the results whose last-ranked item in `base` is the one at `rank`. The leading ranks
+    /// are all settled at once, at the last of them.
+    fn step(&mut self, base: &Base, rank: usize) -> Result<()> {
+        self.effort += base.effort();
+        if self.effort > 1 << 18 {
+            self.effort = 0;
+            self.crew.check()?;
+        }
+        let (items, optional) = (self.path.items.len(), self.path.optional.len());
+        self.search.tuning.vector.run(
+            #[inline(always)]
+            || match (rank + 1).cmp(&base.lead()) {
+                std::cmp::Ordering::Less => Ok(()),
+                std::cmp::Ordering::Equal if self.search.goal == Goal::Maximal => {
+                    self.branch(base, 0..rank + 1)
+                }
+                std::cmp::Ordering::Equal => self.tabulate(base),
+                std::cmp::Ordering::Greater => self.branch(base, rank..rank + 1),
+            },
+        )?;
+        self.path.items.truncate(items);
+        self.path.optional.truncate(optional);
+        Ok(())
+    }
+
+    /// Reports every result among the leading items of `base` from one table.
+    #[inline(always)]
+    fn tabulate(&mut self, base: &Base) -> Result<()> {
+        let min_count = self.min_count(self.path.items.len() + 1);
+        self.effort += 8 << base.lead();
+        self.lattice.fill(base, min_count, self.search);
+        self.sink.lattice(&mut self.path, &self.lattice, self.search.lengths)
+    }
+
+    /// Adds the entries at `ranks` to the path, reports it if it is a result, and goes deeper.
+    #[inline(always)]
+    fn branch(&mut self, base: &Base, ranks: Range<usize>) -> Result<()> {
+        let Search { goal, lengths, .. } = *self.search;
+        let entries = &base.entries()[ranks.clone()];
+        entries.iter().for_each(|entry| self.path.items.push(entry.item));
+        let length = self.path.items.len();
+        let mut count = entries[0].count;
+        if count < self.sink.floor().min_count(length) || length > lengths.most {
+            return Ok(());
+        }
+        self.survey.clear();
+        if goal.needs_witnesses() || (ranks.start > 0 && length < lengths.most) {
+            // Maximality is judged at the user's threshold, however high the sink's floor is.
+            let min_count =
+                if goal == Goal::Maximal { self.search.min_count } else { self.min_count(length + 1) };
+            count = base.survey(ranks.clone(), min_count, &mut self.scratch, &mut self.survey)?;
+        }
+        if !arrive(self.search, &mut self.path, count, &mut self.survey, &mut self.sink)? {
+            return Ok(());
+        }
+        let mut child = self.spare.pop().unwrap_or_else(|| Box::new(Base::new(self.work.account())));
+        let min_count = self.min_count(length + 1);
+        let choice =
+            Choice { search: self.search, count, min_count, room: lengths.most - self.path.items.len() };
+        child.project(base, &mut self.survey, choice, &mut self.scratch)?;
+        if self.depth % 16 == 15 { with_stack(|| self.explore(child)) } else { self.explore(child) }
+    }
+
+    #[inline(always)]
+    fn min_count(&self, length: usize) -> u32 {
+        self.search.min_count.max(self.sink.floor().min_count(length))
+    }
+}
+
+/// Applies the goal's test to a path that `count` rows hold, given what else is frequent in those
+/// rows. Reports the path if it is a result, and says whether to go deeper.
+#[inline(always)]
+pub fn arrive(
+    search: &Search,
+    path: &mut Path,
+    count: u32,
+    survey: &mut Survey,
+    sink: &mut impl Sink,
+) -> Result<bool> {
+    let Search { goal, lengths, .. } = *search;
+    // An item that was passed, yet is in every row here, is in the closure of everything below,
+    // so nothing below is closed, and nothing is maximal either.
+    if survey.witnesses().iter().any(|witness| witness.count == count) {
+        return Ok(false);
+    }
+    survey.remove_perfect(count, |item| match goal {
+        Goal::Frequent => path.optional.push(item),
+        Goal::Closed | Goal::Maximal => path.items.push(item),
+        Goal::Candidates => {}
+    });
+    let is_result =
+        goal != Goal::Maximal || (survey.candidates().is_empty() && survey.witnesses().is_empty());
+    if let Some(group) = Group::new(path, count, lengths).filter(|_| is_result) {
+        sink.group(group)?;
+    }
+    let (fixed, candidates) = (path.items.len(), survey.candidates());
+    if candidates.is_empty()
+        || fixed >= lengths.most
+        || fixed + path.optional.len() + candidates.len() < lengths.least
+    {
+        return Ok(false);
+    }
+    if goal.needs_witnesses() || (candidates.len() > 1 && fixed + 1 < lengths.most) {
+        return Ok(true);
+    }
+    // Only one more item can be added, so the survey already holds every result.
+    for leaf in candidates {
+        path.items.push(leaf.item);
+        Group::new(path, leaf.count, lengths).map_or(Ok(()), |group| sink.group(group))?;
+        path.items.truncate(fixed);
+    }
+    Ok(false)
+}

@@ -1,0 +1,265 @@
+//! The kernels for x86-64 with AVX2 and BMI2. Memory is reached through checked slices alone.
+
+use super::{END, portable};
+use bytemuck::{Pod, cast, pod_read_unaligned};
+use std::arch::x86_64::*;
+
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
+/// The 32 bytes at the start of `values`.
+#[inline(always)]
+fn load<T: Pod>(values: &[T]) -> __m256i {
+    pod_read_unaligned(bytemuck::cast_slice(&values[..32 / size_of::<T>()]))
+}
+
+#[inline(always)]
+fn store<T: Pod>(values: &mut [T], vector: __m256i) {
+    bytemuck::cast_slice_mut(&mut values[..32 / size_of::<T>()])
+        .copy_from_slice(&cast::<_, [u8; 32]>(vector));
+}
+
+/// For each set of lanes, the shuffle that moves them to the front.
+static TO_FRONT: [[u32; 8]; 256] = {
+    let (mut shuffles, mut lanes) = ([[0; 8]; 256], 0usize);
+    while lanes < 256 {
+        let (mut rest, mut at) = (lanes, 0);
+        while rest != 0 {
+            shuffles[lanes][at] = rest.trailing_zeros();
+            (rest, at) = (rest & (rest - 1), at + 1);
+        }
+        lanes += 1;
+    }
+    shuffles
+};
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn run<T>(code: impl FnOnce() -> T) -> T {
+    code()
+}
+
+/// The top bit of each 32-bit lane.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn signs(lanes: __m256i) -> u32 {
+    _mm256_movemask_ps(_mm256_castsi256_ps(lanes)) as u32
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn to_front(values: __m256i, lanes: u32) -> __m256i {
+    _mm256_permutevar8x32_epi32(values, load(&TO_FRONT[lanes as u8 as usize]))
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
+    // As a signed number `END` is -1, so it is below any bound, and no rank has its sign.
+    let (below, mut written) = (_mm256_set1_epi32(below as i32), 0);
+    const { assert!(END as i32 == -1) };
+    for (done, &start) in starts.iter().enumerate() {
+        if into.len() - written < room {
+            return (done, written);
+        }
+        if let Some(&ahead) = starts.get(done + 12) {
+            let row = cells.as_ptr().wrapping_add(ahead as usize);
+            _mm_prefetch::<_MM_HINT_T0>(row.cast());
+            _mm_prefetch::<_MM_HINT_T0>(row.wrapping_add(15).cast());
+        }
+        let mut at = start as usize;
+        loop {
+            let (first, second) = (load(&cells[at..]), load(&cells[at + 8..]));
+            let ends = signs(first) | signs(second) << 8;
+            let wanted =
+                signs(_mm256_cmpgt_epi32(below, first)) | signs(_mm256_cmpgt_epi32(below, second)) << 8;
+            let kept = wanted & _blsmsk_u32(ends);
+            store(&mut into[written..], to_front(first, kept));
+            store(&mut into[written + (kept & 255).count_ones() as usize..], to_front(second, kept >> 8));
+            (at, written) = (at + 16, written + kept.count_ones() as usize);
+            if ends != 0 {
+                break;
+            }
+        }
+    }
+    (starts.len(), written)
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn select((masks, weights): (&[u64], &[u32]), need: u64, into: (&mut [u64], &mut [u32])) -> usize {
+    let (wanted, mut kept) = (_mm256_set1_epi64x(need as i64), 0);
+    for (masks, weights) in masks.chunks_exact(8).zip(weights.chunks_exact(8)) {
+        let (mut lanes, mut at) = (0, kept);
+        for half in 0..2 {
+            let four = load(&masks[4 * half..]);
+            let has = _mm256_cmpeq_epi64(_mm256_and_si256(four, wanted), wanted);
+            let rows = _mm256_movemask_pd(_mm256_castsi256_pd(has)) as u32;
+            store(&mut into.0[at..], to_front(four, signs(has)));
+            (lanes, at) = (lanes | rows << (4 * half), at + rows.count_ones() as usize);
+        }
+        store(&mut into.1[kept..], to_front(load(weights), lanes));
+        kept = at;
+    }
+    let whole = masks.len() / 8 * 8;
+    kept + portable::select(
+        (&masks[whole..], &weights[whole..]),
+        need,
+        (&mut into.0[kept..], &mut into.1[kept..]),
+    )
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn weigh(masks: &[u64], weights: &[u32], width: usize) -> [u32; 64] {
+    let mut totals = [0; 64];
+    for (half, totals) in totals.chunks_exact_mut(32).enumerate().take(width.div_ceil(32)) {
+        match (width - 32 * half).div_ceil(8) {
+            1 => weigh_half::<1>(masks, weights, half, totals),
+            2 => weigh_half::<2>(masks, weights, half, totals),
+            3 => weigh_half::<3>(masks, weights, half, totals),
+            _ => weigh_half::<4>(masks, weights, half, totals),
+        }
+    }
+    totals
+}
+
+/// Weighs the first `BYTES` bytes of one half of each mask, eight bits to a vector.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn weigh_half<const BYTES: usize>(masks: &[u64], weights: &[u32], half: usize, totals: &mut [u32]) {
+    let mut sums = [_mm256_setzero_si256(); BYTES];
+    for (&mask, &weight) in masks.iter().zip(weights) {
+        let (bits, weight) =
+            (_mm256_set1_epi32(cast::<_, [i32; 2]>(mask)[half & 1]), _mm256_set1_epi32(weight as i32));
+        for (byte, sum) in sums.iter_mut().enumerate() {
+            let own = cast(std::array::from_fn::<u32, 8, _>(|bit| 1 << (8 * byte + bit)));
+            let has = _mm256_cmpeq_epi32(_mm256_and_si256(bits, own), own);
+            *sum = _mm256_add_epi32(*sum, _mm256_and_si256(has, weight));
+        }
+    }
+    totals.chunks_exact_mut(8).zip(sums).for_each(|(totals, sum)| store(totals, sum));
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn permute(masks: &mut [u64], sources: &[u8]) {
+    // Each target bit gets a byte lane, which fetches its source's byte and tests one bit of it.
+    let mut all = [0u8; 64];
+    all[..sources.len()].copy_from_slice(sources);
+    let powers = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+    let lanes = [load(&all), load(&all[32..])].map(|sources| {
+        let seven = _mm256_set1_epi8(7);
+        (
+            _mm256_and_si256(_mm256_srli_epi16::<3>(sources), seven),
+            _mm256_shuffle_epi8(powers, _mm256_and_si256(sources, seven)),
+        )
+    });
+    let moved = |mask: u64, (bytes, bits): (__m256i, __m256i)| {
+        let fetched = _mm256_shuffle_epi8(_mm256_set1_epi64x(mask as i64), bytes);
+        u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(fetched, bits), bits)) as u32)
+    };
+    let targets = _bzhi_u64(u64::MAX, sources.len() as u32);
+    if sources.len() <= 32 {
+        masks.iter_mut().for_each(|mask| *mask = moved(*mask, lanes[0]) & targets);
+    } else {
+        masks
+            .iter_mut()
+            .for_each(|mask| *mask = (moved(*mask, lanes[0]) | moved(*mask, lanes[1]) << 32) & targets);
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
+    // Bits are counted by looking nibbles up, in byte lanes that can take 31 vectors before they overflow.
+    let (nibble, zero) = (_mm256_set1_epi8(15), _mm256_setzero_si256());
+    let ones: __m256i = cast(std::array::from_fn::<u8, 32, _>(|value| (value % 16).count_ones() as u8));
+    let mut total = zero;
+    for (a, b) in a.chunks(4 * 31).zip(b.chunks(4 * 31)) {
+        let mut bytes = zero;
+        for (a, b) in a.chunks_exact(4).zip(b.chunks_exact(4)) {
+            let both = _mm256_and_si256(load(a), load(b));
+            let low = _mm256_shuffle_epi8(ones, _mm256_and_si256(both, nibble));
+            let high = _mm256_shuffle_epi8(ones, _mm256_and_si256(_mm256_srli_epi16::<4>(both), nibble));
+            bytes = _mm256_add_epi8(bytes, _mm256_add_epi8(low, high));
+        }
+        total = _mm256_add_epi64(total, _mm256_sad_epu8(bytes, zero));
+    }
+    let whole = a.len() / 4 * 4;
+    let rest = (whole..a.len()).take(3).map(|at| (a[at] & b[at]).count_ones());
+    cast::<_, [u64; 4]>(total).iter().sum::<u64>() as u32 + rest.sum::<u32>()
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn pack(column: &[u64], keep: &[u64], into: &mut [u64]) {
+    portable::pack_with(column, keep, into, |word, keep| _pext_u64(word, keep));
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn superset_sums(cells: &mut [u32]) {
+    fold_supersets(cells, _mm256_setzero_si256(), |a, b| _mm256_add_epi32(a, b));
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn superset_intersections(cells: &mut [u32]) {
+    fold_supersets(cells, _mm256_set1_epi32(-1), |a, b| _mm256_and_si256(a, b));
+}
+
+/// The six lowest bits are done in registers, 64 cells at a time. Joining with `neutral` changes nothing.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn fold_supersets(cells: &mut [u32], neutral: __m256i, join: impl Fn(__m256i, __m256i) -> __m256i + Copy) {
+    let (vectors, _) = cells.as_chunks_mut::<8>();
+    for block in vectors.as_chunks_mut::<8>().0 {
+        let mut held = block.map(|cells| {
+            let mut lanes = cast(cells);
+            lanes = join(lanes, _mm256_blend_epi32::<0b1010_1010>(_mm256_srli_epi64::<32>(lanes), neutral));
+            lanes = join(lanes, _mm256_unpackhi_epi64(lanes, neutral));
+            join(lanes, _mm256_permute2x128_si256::<0x21>(lanes, neutral))
+        });
+        for (without, with) in
+            [(0, 1), (2, 3), (4, 5), (6, 7), (0, 2), (1, 3), (4, 6), (5, 7), (0, 4), (1, 5), (2, 6), (3, 7)]
+        {
+            held[without] = join(held[without], held[with]);
+        }
+        *block = cast(held);
+    }
+    portable::fold_supersets(vectors, 8, |a, b| cast(join(cast(a), cast(b))));
+}
+
+/// A bit for each of 64 cells that passes `test`, which is also told where its eight cells start.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn marks_of(cells: &[u32], test: impl Fn(__m256i, usize) -> __m256i) -> u64 {
+    (0..64).step_by(8).fold(0, |marks, at| marks | u64::from(signs(test(load(&cells[at..]), at))) << at)
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn mark_at_least(cells: &[u32], least: u32, marks: &mut [u64]) {
+    let least = _mm256_set1_epi32(least as i32);
+    for (cells, mark) in cells.chunks_exact(64).zip(marks) {
+        *mark = marks_of(cells, |cells, _| _mm256_cmpeq_epi32(_mm256_max_epu32(cells, least), cells));
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn keep_equal(cells: &[u32], to_index: bool, marks: &mut [u64]) {
+    let (lanes, used) = (_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(-i32::from(to_index)));
+    for (word, (cells, mark)) in
+        cells.chunks_exact(64).zip(marks).enumerate().filter(|(_, (_, mark))| **mark != 0)
+    {
+        let index = |at: usize| _mm256_add_epi32(lanes, _mm256_set1_epi32((word * 64 + at) as i32));
+        *mark &= marks_of(cells, |cells, at| _mm256_cmpeq_epi32(cells, _mm256_and_si256(index(at), used)));
+    }
+}

@@ -1,0 +1,116 @@
+//! `most_frequent`: a floor that rises as results come in, so that the search cuts more and more.
+
+use super::held::Recorder;
+use crate::budget::Account;
+use crate::error::Result;
+use crate::mining::{Class, Group, Sink};
+use hashbrown::HashMap;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+/// Finds the class of the `wanted`-th best result, over all threads.
+pub struct Cutoff {
+    wanted: u64,
+    /// Whether results that tie with the last one wanted, but for their names, are all needed.
+    keeps_ties: bool,
+    /// The number of results in each class down to the floor, and in all of them.
+    census: Mutex<(BTreeMap<Class, u128>, u128)>,
+}
+
+impl Cutoff {
+    pub fn new(wanted: usize, keeps_ties: bool) -> Self {
+        Self { wanted: wanted as u64, keeps_ties, census: Mutex::default() }
+    }
+
+    /// Counts more results, and gives the floor.
+    fn raise(&self, found: impl Iterator<Item = (Class, u64)>) -> Class {
+        let (classes, total) = &mut *self.census.lock().unwrap_or_else(PoisonError::into_inner);
+        for (class, size) in found {
+            *classes.entry(class).or_default() += u128::from(size);
+            *total += u128::from(size);
+        }
+        while let Some(worst) = classes.last_entry().filter(|_| *total >= self.wanted.into()) {
+            if *total - worst.get() < self.wanted.into() {
+                return *worst.key();
+            }
+            *total -= worst.remove();
+        }
+        Class::WORST
+    }
+
+    /// [`Class::WORST`] until there are enough results.
+    pub fn floor(&self) -> Class {
+        self.raise(std::iter::empty())
+    }
+
+    pub fn sink(&self, account: &Account) -> Best<'_> {
+        Best {
+            cutoff: self,
+            recorder: Recorder::new(account),
+            floor: self.floor(),
+            found: HashMap::new(),
+            unreported: 0,
+        }
+    }
+}
+
+/// A sink that records what is no worse than the floor was when it came.
+pub struct Best<'a> {
+    cutoff: &'a Cutoff,
+    recorder: Recorder,
+    floor: Class,
+    found: HashMap<Class, u64>,
+    unreported: u64,
+}
+
+impl Best<'_> {
+    fn report(&mut self) {
+        self.floor = self.cutoff.raise(self.found.drain());
+        self.unreported = 0;
+    }
+
+    pub fn finish(mut self) -> Recorder {
+        self.report();
+        self.recorder
+    }
+}
+
+impl Sink for Best<'_> {
+    #[inline]
+    fn group(&mut self, group: Group) -> Result<()> {
+        let Some(mut group) = group.above(self.floor) else { return Ok(()) };
+        let wanted = self.cutoff.wanted;
+        for length in group.lengths.range() {
+            let class = Class::new(group.count, length);
+            if class > self.floor {
+                break;
+            }
+            let size = group.of_length(length).size().min(wanted);
+            *self.found.entry(class).or_default() += size;
+            self.unreported += size;
+            if self.unreported > wanted / 16 {
+                self.report();
+            }
+        }
+        let Some(mut group) = group.above(self.floor) else { return Ok(()) };
+        if self.cutoff.keeps_ties || group.size() <= wanted {
+            return self.recorder.group(group);
+        }
+        // With the least name last, a group splits in the order of its names, and its first rows are enough.
+        let optional = group.path.optional.to_vec();
+        let mut descending = optional.clone();
+        descending.sort_unstable_by(|a, b| b.cmp(a));
+        group.path.optional.set(&descending);
+        group
+            .lengths
+            .range()
+            .try_for_each(|length| self.recorder.record_first(group.of_length(length), wanted))?;
+        group.path.optional.set(&optional);
+        Ok(())
+    }
+
+    #[inline]
+    fn floor(&self) -> Class {
+        self.floor
+    }
+}

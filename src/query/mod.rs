@@ -1,0 +1,26 @@
+//! Mining parameters → a checked [`Plan`] → [`Results`], in any order that is asked for.
+
+mod advice;
+mod cutoff;
+mod held;
+mod order;
+mod params;
+mod plan;
+mod results;
+mod run;
+mod window;
+
+pub use order::{ORDER, SORT, Sort};
+pub use params::{ITEMSET_KIND, KIND, Kind, MINING_PARAMS, RULE_PARAMS};
+pub use plan::{Plan, Purpose};
+pub use results::{Counts, Improvements, Results};
+pub use run::Context;
+pub use window::Window;
+
+use crate::mining::Sink;
+use crate::rules::RuleSink;
+
+/// Takes results of any kind.
+pub trait Receiver: Sink + RuleSink {}
+
+impl<T: Sink + RuleSink> Receiver for T {}

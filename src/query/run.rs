@@ -1,0 +1,302 @@
+//! Carrying a plan out on its view of the data.
+
+use super::cutoff::{Best, Cutoff};
+use super::held::{Held, MOST_ROWS, Recorder, too_many_rows};
+use super::{Kind, Plan, Receiver, window};
+use crate::budget::{Buffer, Work};
+use crate::dataset::{Covers, Filter, Item, View};
+use crate::error::Result;
+use crate::mining::{Candidates, Class, Goal, Group, LengthCounts, Lengths, Search, Sink, Stack};
+use crate::rules::{Adjustment, Criteria, Deriver, PValues, RuleSink, Sides, Split, Subsets};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What is needed, beside a result's own counts, to give its measures.
+#[derive(Clone)]
+pub struct Context {
+    /// How many transactions count.
+    pub transactions: u32,
+    pub adjustment: Option<Arc<Adjustment>>,
+}
+
+/// One search that a plan needs. There is one for each value of a `target`, and otherwise just one.
+struct Strand {
+    required: Vec<Item>,
+    sides: Sides,
+    target: Option<Item>,
+}
+
+pub(super) struct Run<'a> {
+    plan: &'a Plan,
+    view: View<'a>,
+    strands: Vec<Strand>,
+    pub min_count: u32,
+    pub context: Context,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(plan: &'a Plan, work: &Work) -> Result<Self> {
+        let filter = Filter::new(&plan.dataset, &plan.params)?;
+        let view = filter.apply(work)?;
+        let transactions = view.rows().len() as u32;
+        let strand = |target: Option<Item>| {
+            let (mut required, mut sides) = (plan.required.clone(), plan.sides.clone());
+            required.extend(target.filter(|value| !plan.required.contains(value)));
+            sides.consequent.extend(target);
+            Strand { required, sides, target }
+        };
+        let strands = match filter.target().filter(|_| plan.sides.consequent.is_empty()) {
+            Some(field) => field.items.iter().map(|&value| strand(Some(value))).collect(),
+            None => vec![strand(None)],
+        };
+        Ok(Self {
+            plan,
+            view,
+            strands,
+            min_count: plan.min_count(transactions),
+            context: Context { transactions, adjustment: None },
+        })
+    }
+
+    /// Whether results are worked out from the itemsets that the search finds, rather than being them.
+    fn is_derived(&self) -> bool {
+        matches!(self.plan.kind, Kind::Generator | Kind::Rules)
+    }
+
+    fn search<'s>(&'s self, strand: &'s Strand) -> Search<'s> {
+        let Plan { kind, lengths, tuning, .. } = *self.plan;
+        let (goal, least) = match kind {
+            Kind::Frequent => (Goal::Frequent, lengths.least),
+            Kind::Closed => (Goal::Closed, lengths.least),
+            Kind::Maximal => (Goal::Maximal, lengths.least),
+            // These need the counts of the shorter itemsets as well.
+            Kind::Generator => (Goal::Candidates, 1),
+            Kind::Rules => (Goal::Frequent, 2),
+        };
+        let (rows, counts, lengths) = (self.view.rows(), self.view.counts(), Lengths { least, ..lengths });
+        Search { rows, counts, goal, min_count: self.min_count, lengths, required: &strand.required, tuning }
+    }
+
+    /// Reports every result that meets the threshold, whatever `most_frequent` says.
+    pub fn produce<S: Receiver>(
+        &mut self,
+        work: &Work,
+        new_sink: impl Fn(&Context) -> Result<S> + Sync,
+    ) -> Result<Vec<S>> {
+        if !self.is_derived() {
+            return self.search(&self.strands[0]).run(work, || new_sink(&self.context));
+        }
+        let found = self.find_all(&work.stage(0.0, 0.3))?;
+        self.derive(&found, &work.stage(0.3, 1.0), new_sink)
+    }
+
+    pub fn hold(&mut self, work: &Work) -> Result<Held> {
+        let record = |_: &Context| Ok(Recorder::new(work.account()));
+        let Some(wanted) = self.plan.most_frequent else { return Held::new(self.produce(work, record)?) };
+        let held = if self.plan.adjust.is_some() {
+            // An adjustment depends on every frequent rule.
+            Held::new(self.produce(work, record)?)?
+        } else if self.is_derived() {
+            self.derive_best(wanted, work)?
+        } else {
+            self.find_best(wanted, work)?.0.swap_remove(0)
+        };
+        window::first(held, wanted, work)
+    }
+
+    /// Derives from more and more of the best itemsets, until they yield `wanted` results.
+    fn derive_best(&mut self, wanted: usize, work: &Work) -> Result<Held> {
+        let mut itemsets = if self.plan.kind == Kind::Rules { wanted.div_ceil(2) } else { wanted };
+        loop {
+            let (found, floor) = self.find_best(itemsets, work)?;
+            let held = Held::new(self.derive(&found, work, |_| Ok(Recorder::new(work.account())))?)?;
+            if held.total() >= wanted || floor == Class::WORST {
+                return Ok(held);
+            }
+            let growth = (1.2 * wanted as f64 / held.total() as f64).clamp(1.5, 16.0);
+            itemsets = (found.iter().map(Held::total).sum::<usize>() as f64 * growth).ceil() as usize;
+        }
+    }
+
+    fn find_all(&self, work: &Work) -> Result<Vec<Held>> {
+        let find = |strand| Held::new(self.search(strand).run(work, || Ok(Recorder::new(work.account())))?);
+        self.strands.iter().map(find).collect()
+    }
+
+    /// Each strand's itemsets down to the class of the `wanted`-th best of them all, and that class.
+    fn find_best(&self, wanted: usize, work: &Work) -> Result<(Vec<Held>, Class)> {
+        let attempt = |min_count: u32| {
+            let cutoff = Cutoff::new(wanted, self.is_derived());
+            let find = |strand| {
+                let sinks = Search { min_count, ..self.search(strand) }
+                    .run(work, || Ok(cutoff.sink(work.account())))?;
+                Held::new(sinks.into_iter().map(Best::finish).collect())
+            };
+            let found = self.strands.iter().map(find).collect::<Result<Vec<_>>>()?;
+            Ok((found, cutoff.floor()))
+        };
+        // The count of the item in that place is often low enough, and spares the search the rare ones.
+        let mut counts = Buffer::collect(work.account(), self.view.counts().iter().copied())?;
+        let is_likely =
+            wanted < counts.len() && self.plan.kind != Kind::Maximal && self.strands[0].required.is_empty();
+        let guess = if is_likely { *counts.select_nth_unstable_by(wanted, |a, b| b.cmp(a)).1 } else { 0 };
+        let (found, floor) = match (guess > self.min_count).then(|| attempt(guess)).transpose()? {
+            Some((found, floor)) if floor != Class::WORST => (found, floor),
+            _ => attempt(self.min_count)?,
+        };
+        Ok((found.iter().map(|held| held.above(floor, work)).collect::<Result<_>>()?, floor))
+    }
+
+    fn derive<S: Receiver>(
+        &mut self,
+        found: &[Held],
+        work: &Work,
+        new_sink: impl Fn(&Context) -> Result<S> + Sync,
+    ) -> Result<Vec<S>> {
+        if self.plan.kind == Kind::Generator {
+            let mut candidates = Candidates::new(work.account());
+            for index in 0..found[0].blocks() {
+                work.check()?;
+                found[0]
+                    .block(index)
+                    .replay_itemsets(&mut |group: Group| candidates.push(&group.path.items, group.count))?;
+            }
+            return candidates
+                .judge(&self.search(&self.strands[0]), self.plan.lengths, work, || new_sink(&self.context));
+        }
+        let subsets = self.count_subsets(found, &work.stage(0.0, 0.2))?;
+        let mut criteria = self.plan.criteria.clone();
+        if let Some(method) = self.plan.adjust {
+            let level = criteria.max_p_value.unwrap_or(1.0);
+            let new_sink = || Ok(PValues::new(self.context.transactions, level, work.account()));
+            let family =
+                self.derive_rules(found, &subsets, &Criteria::default(), &work.stage(0.2, 0.6), new_sink)?;
+            let adjustment = Adjustment::new(method, family, work)?;
+            criteria.max_p_value = Some(adjustment.cutoff());
+            self.context.adjustment = Some(Arc::new(adjustment));
+        }
+        self.derive_rules(found, &subsets, &criteria, &work.stage(0.2, 1.0), || new_sink(&self.context))
+    }
+
+    fn derive_rules<S: RuleSink>(
+        &self,
+        found: &[Held],
+        subsets: &[Subsets],
+        criteria: &Criteria,
+        work: &Work,
+        new_sink: impl Fn() -> Result<S> + Sync,
+    ) -> Result<Vec<S>> {
+        // Sinks pass from strand to strand, so a target with many values needs no more of them.
+        let idle = std::sync::Mutex::new(Vec::new());
+        let idle_sinks = || idle.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        for ((strand, held), subsets) in self.strands.iter().zip(found).zip(subsets) {
+            let start = || {
+                let sink = idle_sinks().pop().map_or_else(&new_sink, Ok)?;
+                Ok(Deriver::new(subsets, &strand.sides, criteria, self.context.transactions, work, sink))
+            };
+            let derivers = held.share(work, start, |deriver, block| {
+                let mut derive = |group: Group| {
+                    let lengths =
+                        Lengths { least: group.lengths.least.max(self.plan.lengths.least), ..group.lengths };
+                    Group::new(group.path, group.count, lengths).map_or(Ok(()), |group| deriver.group(group))
+                };
+                block.replay_itemsets(&mut derive)
+            })?;
+            idle_sinks().extend(derivers.into_iter().map(|deriver| deriver.sink));
+        }
+        Ok(std::mem::take(&mut *idle_sinks()))
+    }
+
+    /// For each strand, the counts of every subset of its itemsets.
+    fn count_subsets(&self, found: &[Held], work: &Work) -> Result<Vec<Subsets>> {
+        let (rows, counts) = (self.view.rows(), self.view.counts());
+        let mut covers = None;
+        if self.strands.iter().any(|strand| !strand.required.is_empty()) {
+            let mut is_used = Buffer::filled(work.account(), false, counts.len())?;
+            let mut mark = |group: Group| {
+                if group.lengths.most > 2 {
+                    group
+                        .path
+                        .items
+                        .iter()
+                        .chain(&*group.path.optional)
+                        .for_each(|&item| is_used[item as usize] = true);
+                }
+                Ok(())
+            };
+            for (held, index) in
+                found.iter().flat_map(|held| (0..held.blocks()).map(move |index| (held, index)))
+            {
+                work.check()?;
+                held.block(index).replay_itemsets(&mut mark)?;
+            }
+            let used = (0..).zip(is_used.iter()).filter_map(|(item, &is_used)| is_used.then_some(item));
+            covers =
+                is_used.contains(&true).then(|| Covers::new(rows, counts.len(), used, work)).transpose()?;
+        }
+        let count = |(strand, held): (&Strand, &Held)| loop {
+            let itemsets = (held.total() as u128) << strand.required.len().min(64);
+            if itemsets >= MOST_ROWS.into() {
+                return Err(too_many_rows());
+            }
+            let subsets = Subsets::new(itemsets as usize, if itemsets == 0 { &[] } else { counts }, work)?;
+            let start = || {
+                Ok(subsets.filler(
+                    &strand.required,
+                    covers.as_ref().map(|covers| covers.intersection(work.account())),
+                    work,
+                ))
+            };
+            held.share(work, start, |filler, block| block.replay_itemsets(filler))?;
+            if !subsets.has_clash() {
+                return Ok(subsets);
+            }
+        };
+        self.strands.iter().zip(found).map(count).collect()
+    }
+
+    /// The counts of every subset of the rules down to `floor`, with the target value that each table is for.
+    pub fn subsets_above(mut self, floor: Class, work: &Work) -> Result<Vec<(Option<Item>, Subsets)>> {
+        self.min_count = self.min_count.max(floor.count());
+        let find = |strand| {
+            let sinks =
+                self.search(strand).run(work, || Ok(super::held::Above::new(floor, work.account())))?;
+            Held::new(sinks.into_iter().map(|above| above.recorder).collect())
+        };
+        let found = self.strands.iter().map(find).collect::<Result<Vec<_>>>()?;
+        Ok(self.strands.iter().map(|strand| strand.target).zip(self.count_subsets(&found, work)?).collect())
+    }
+
+    /// The number of results of each length.
+    pub fn count(&mut self, work: &Work) -> Result<BTreeMap<usize, u128>> {
+        let lengths = self.plan.lengths;
+        let new_sink = || Ok(LengthCounts::new(lengths));
+        if self.plan.most_frequent.is_some() {
+            return LengthCounts::sum(
+                &self.hold(work)?.share(work, new_sink, |counts, block| block.replay(counts))?,
+            );
+        }
+        if self.plan.kind != Kind::Rules || !self.plan.criteria.admit_all() {
+            return LengthCounts::sum(&self.produce(work, |_| new_sink())?);
+        }
+        // With no measure to meet, an itemset's length says how many rules it has.
+        let mut by_length = BTreeMap::new();
+        for strand in &self.strands {
+            let itemsets = Search { lengths, ..self.search(strand) }.run(work, new_sink)?;
+            for (length, itemsets) in LengthCounts::sum(&itemsets)? {
+                let sum: &mut u128 = by_length.entry(length).or_default();
+                let rules = strand.sides.rules_of(length).and_then(|rules| rules.checked_mul(itemsets));
+                *sum = rules.and_then(|rules| sum.checked_add(rules)).ok_or_else(LengthCounts::overflow)?;
+            }
+        }
+        by_length.retain(|_, rules| *rules > 0);
+        Ok(by_length)
+    }
+}
+
+impl RuleSink for LengthCounts {
+    fn rules(&mut self, items: &mut Stack, _: u32, splits: &[Split]) -> Result<()> {
+        self.add(items.len(), splits.len() as u64);
+        Ok(())
+    }
+}

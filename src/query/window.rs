@@ -1,0 +1,303 @@
+//! Sorting only what is asked for. A page is found by scanning the held results, and only the rows
+//! that rank near it are spelled out and compared by name.
+
+use super::held::{Held, Recorder};
+use super::order::{Key, Rank};
+use super::{Improvements, Receiver, Sort};
+use crate::budget::{Account, Buffer, Work};
+use crate::dataset::Item;
+use crate::error::Result;
+use crate::mining::{Class, Group, Lengths, Path, Sink, Stack};
+use crate::rules::{RuleSink, Split};
+use std::cmp::Ordering;
+use std::ops::Range;
+
+/// A result spelled out. Its items are the antecedent's and then the consequent's, each in order.
+#[derive(Clone, Copy)]
+struct Row {
+    rank: Rank,
+    /// The first two items, which settle most ties without a look at the rest.
+    first_items: u64,
+    start: usize,
+    /// All zero for an itemset.
+    split: Split,
+}
+
+impl Row {
+    fn sides<'a>(&self, items: &'a [Item]) -> (&'a [Item], &'a [Item]) {
+        let length = self.rank.1.length();
+        items[self.start..][..length].split_at(length - self.split.consequent.count_ones() as usize)
+    }
+
+    #[inline]
+    fn cmp(&self, other: &Self, items: &[Item]) -> Ordering {
+        (self.rank, self.first_items)
+            .cmp(&(other.rank, other.first_items))
+            .then_with(|| self.sides(items).cmp(&other.sides(items)))
+    }
+}
+
+/// A stretch of the results, in order.
+pub struct Window {
+    /// How many results come before it.
+    before: usize,
+    rows: Buffer<Row>,
+    items: Buffer<Item>,
+}
+
+impl Window {
+    fn new(account: &Account) -> Self {
+        Self { before: 0, rows: Buffer::new(account), items: Buffer::new(account) }
+    }
+
+    /// The positions that it covers.
+    pub fn range(&self) -> Range<usize> {
+        self.before..self.before + self.rows.len()
+    }
+
+    pub fn covers(&self, range: &Range<usize>) -> bool {
+        range.is_empty() || (self.range().start <= range.start && range.end <= self.range().end)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.rows.bytes() + self.items.bytes()
+    }
+
+    /// Reports the results at `range`, one by one.
+    pub fn replay(&self, range: Range<usize>, receiver: &mut impl Receiver) -> Result<()> {
+        let mut path = Path::default();
+        for row in range.map(|position| &self.rows[position - self.before]) {
+            let (count, length) = (row.rank.1.count(), row.rank.1.length());
+            path.items.set(&self.items[row.start..][..length]);
+            match row.split.consequent {
+                0 => receiver.group(Group { path: &mut path, count, lengths: Lengths::exactly(length) })?,
+                _ => receiver.rules(&mut path.items, count, &[row.split])?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn class_at(&self, position: usize) -> Class {
+        self.rows[position - self.before].rank.1
+    }
+
+    fn push(&mut self, rank: Rank, items: &[Item], mut split: Split) -> Result<()> {
+        let start = self.items.len();
+        self.items.extend_from_slice(items)?;
+        let own = &mut self.items[start..];
+        let mut left = own.len();
+        if split.consequent != 0 {
+            let all = split.consequent | split.antecedent(own.len());
+            for at in (0..own.len()).rev().filter(|at| split.consequent >> at & 1 == 1) {
+                left -= 1;
+                own.swap(at, left);
+            }
+            split.consequent = all >> left << left;
+        }
+        own[left..].sort_unstable();
+        own[..left].sort_unstable();
+        let first_items = u64::from(own[0]) << 32 | own[..left].get(1).map_or(0, |&second| second.into());
+        self.rows.push(Row { rank, first_items, start, split })
+    }
+
+    /// Adds `rows`, whose items are in `items`.
+    fn append(&mut self, rows: &[Row], items: &[Item]) -> Result<()> {
+        self.rows.reserve(rows.len())?;
+        self.items.reserve(rows.iter().map(|row| row.rank.1.length()).sum())?;
+        for row in rows {
+            self.rows.push(Row { start: self.items.len(), ..*row })?;
+            self.items.extend_from_slice(&items[row.start..][..row.rank.1.length()])?;
+        }
+        Ok(())
+    }
+}
+
+/// Ranks held results in one order.
+#[derive(Clone, Copy)]
+pub(super) struct Sorter<'a> {
+    pub held: &'a Held,
+    pub sort: Sort,
+    pub transactions: u32,
+    /// Present when the key needs them.
+    pub improvements: Option<&'a Improvements>,
+    pub work: &'a Work,
+}
+
+impl Sorter<'_> {
+    /// A window that covers the non-empty `range`, and usually some of what follows.
+    pub fn window(self, range: Range<usize>) -> Result<Window> {
+        if range.end <= 1 << 15 {
+            return self.collect(Rank::FIRST, Rank::LAST, 4 * range.end);
+        }
+        // A sample of the ranks brackets the range. The scan counts what comes before, so a miss shows.
+        let stride = self.held.total().div_ceil(1 << 17);
+        let start = || Ok(Sampler { stride, due: 0, ranks: Buffer::new(self.work.account()) });
+        let mut sample = Buffer::new(self.work.account());
+        self.scan(start)?.iter().try_for_each(|part| sample.extend_from_slice(&part.ranks))?;
+        sample.sort_unstable();
+        let mut margin = 2 * sample.len().isqrt() + 1;
+        loop {
+            let low = (range.start / stride)
+                .checked_sub(margin)
+                .and_then(|at| sample.get(at))
+                .unwrap_or(&Rank::FIRST);
+            let high = sample.get((range.end + (1 << 15)) / stride + margin).unwrap_or(&Rank::LAST);
+            let window = self.collect(*low, *high, usize::MAX / 2)?;
+            if window.covers(&range) {
+                return Ok(window);
+            }
+            margin *= 4;
+        }
+    }
+
+    /// The first `keep` of the results that rank from `low` to `high`.
+    fn collect(self, low: Rank, high: Rank, keep: usize) -> Result<Window> {
+        let account = self.work.account();
+        let mut parts =
+            self.scan(|| Ok(Collector { low, high, keep, window: Window::new(account), account }))?;
+        let mut all = parts.swap_remove(0).window;
+        for Collector { window, .. } in parts {
+            all.before += window.before;
+            all.append(&window.rows, &window.items)?;
+        }
+        self.work.sort(&mut all.rows, |a, b| a.cmp(b, &all.items))?;
+        all.rows.truncate(keep);
+        all.rows.shrink_to_fit();
+        all.items.shrink_to_fit();
+        Ok(all)
+    }
+
+    fn scan<V: Visitor>(self, start: impl Fn() -> Result<V> + Sync) -> Result<Vec<V>> {
+        let parts = self.held.share(
+            self.work,
+            || Ok(Scan { sorter: self, visitor: start()? }),
+            |scan, block| {
+                let is_past =
+                    self.sort == Sort::BY_COUNT && self.sort.of_class(block.best) > scan.visitor.high();
+                if is_past { Ok(()) } else { block.replay(scan) }
+            },
+        )?;
+        Ok(parts.into_iter().map(|scan| scan.visitor).collect())
+    }
+}
+
+/// Only the first `wanted` results in the order of their counts.
+pub(super) fn first(held: Held, wanted: usize, work: &Work) -> Result<Held> {
+    if held.total() <= wanted {
+        return Ok(held);
+    }
+    let sorter = Sorter { held: &held, sort: Sort::BY_COUNT, transactions: 0, improvements: None, work };
+    let last = sorter.window(wanted - 1..wanted)?.class_at(wanted - 1);
+    let better = held.above(Class(last.0 - 1), work)?;
+    let rank = Sort::BY_COUNT.of_class(last);
+    let (ties, mut recorder) =
+        (sorter.collect(rank, rank, wanted - better.total())?, Recorder::new(work.account()));
+    ties.replay(ties.range(), &mut recorder)?;
+    Held::new(better.into_parts().into_iter().chain([recorder]).collect())
+}
+
+trait Visitor: Send {
+    /// Nothing that ranks after this is of interest.
+    fn high(&self) -> Rank;
+    /// Meets `size` results of one rank, and says whether it wants them spelled out.
+    fn meet(&mut self, rank: Rank, size: usize) -> Result<bool>;
+    fn take(&mut self, _: Rank, _: &[Item], _: Split) -> Result<()> {
+        Ok(())
+    }
+}
+
+struct Sampler {
+    stride: usize,
+    due: usize,
+    ranks: Buffer<Rank>,
+}
+
+impl Visitor for Sampler {
+    fn high(&self) -> Rank {
+        Rank::LAST
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, rank: Rank, size: usize) -> Result<bool> {
+        self.due += size;
+        while self.due >= self.stride {
+            self.due -= self.stride;
+            self.ranks.push(rank)?;
+        }
+        Ok(false)
+    }
+}
+
+struct Collector<'a> {
+    low: Rank,
+    high: Rank,
+    keep: usize,
+    window: Window,
+    account: &'a Account,
+}
+
+impl Visitor for Collector<'_> {
+    #[inline(always)]
+    fn high(&self) -> Rank {
+        self.high
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, rank: Rank, size: usize) -> Result<bool> {
+        self.window.before += if rank < self.low { size } else { 0 };
+        Ok((self.low <= rank) & (rank <= self.high))
+    }
+
+    fn take(&mut self, rank: Rank, items: &[Item], split: Split) -> Result<()> {
+        self.window.push(rank, items, split)?;
+        if self.window.rows.len() > 2 * self.keep {
+            let Window { before, mut rows, items } =
+                std::mem::replace(&mut self.window, Window::new(self.account));
+            self.high = rows.select_nth_unstable_by(self.keep - 1, |a, b| a.cmp(b, &items)).1.rank;
+            self.window.before = before;
+            self.window.append(&rows[..self.keep], &items)?;
+        }
+        Ok(())
+    }
+}
+
+struct Scan<'a, V> {
+    sorter: Sorter<'a>,
+    visitor: V,
+}
+
+impl<V: Visitor> Sink for Scan<'_, V> {
+    #[inline(always)]
+    fn group(&mut self, mut group: Group) -> Result<()> {
+        for length in group.lengths.least..group.lengths.most + 1 {
+            let rank = self.sorter.sort.of_class(Class::new(group.count, length));
+            let part = group.of_length(length);
+            if rank <= self.visitor.high() && self.visitor.meet(rank, part.size() as usize)? {
+                part.expand(|items| self.visitor.take(rank, items, Split::default()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<V: Visitor> RuleSink for Scan<'_, V> {
+    #[inline(always)]
+    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
+        let Sorter { sort, transactions, improvements, work, .. } = self.sorter;
+        let class = Class::new(count, items.len());
+        for &split in splits {
+            let rule = split.contingency(count, transactions);
+            let rank = match (sort.key, improvements) {
+                (Key::Measure(measure), _) => sort.of_measure(measure.of(rule), class),
+                (Key::Improvement, Some(improvements)) => {
+                    sort.of_measure(improvements.of(items, split, rule, work)?, class)
+                }
+                _ => sort.of_class(class),
+            };
+            if rank <= self.visitor.high() && self.visitor.meet(rank, 1)? {
+                self.visitor.take(rank, items, split)?;
+            }
+        }
+        Ok(())
+    }
+}
