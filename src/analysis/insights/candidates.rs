@@ -1,7 +1,7 @@
 //! The itemsets that are worth testing.
 
 use super::evidence::{Comparison, Judge, LEAST_COUNT, Level};
-use super::focus::{Focus, union};
+use super::focus::{Focus, sorted};
 use crate::analysis::baskets::{Baskets, Tally};
 use crate::analysis::best::Best;
 use crate::budget::Buffer;
@@ -51,7 +51,7 @@ pub fn pairs(
     })?;
     let drain = |mut run: Buffer<_>| std::iter::from_fn(move || run.pop());
     Ok(runs.into_iter().flat_map(drain).map(|(pair, count, promise)| Candidate {
-        items: union(&pair, &[]),
+        items: sorted(&pair),
         count,
         promise,
     }))
@@ -65,7 +65,7 @@ pub fn around<'a>(given: &'a [Item], tally: &'a mut Tally) -> Result<impl Iterat
         tally.partners().filter(|&item| tally.together(item) >= LEAST_COUNT && !given[1..].contains(&item));
     Ok(partners.map(|item| {
         let count = tally.together(item);
-        Candidate { items: union(given, &[item]), count, promise: count as f32 }
+        Candidate { items: sorted(given.iter().chain([&item])), count, promise: count as f32 }
     }))
 }
 
@@ -91,6 +91,6 @@ pub fn triples([a, b]: [Item; 2], baskets: &Baskets, focus: &Focus) -> Result<Ve
         best.offer(c, with_both.together(c) as f32 - allowed.map(expected).fold(f32::INFINITY, f32::min));
     }
     let candidate =
-        |(c, promise)| Candidate { items: union(&[a, b], &[c]), count: with_both.together(c), promise };
+        |(c, promise)| Candidate { items: sorted(&[a, b, c]), count: with_both.together(c), promise };
     Ok(best.finish().map(candidate).collect())
 }

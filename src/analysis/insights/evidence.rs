@@ -1,5 +1,6 @@
 //! Whether a rule is more than chance, basket size and its own shorter rules explain.
 
+use super::focus::sorted;
 use super::shuffle::{Shuffle, chance, odds};
 use crate::analysis::baskets::{Baskets, Histogram};
 use crate::budget::Reservation;
@@ -147,8 +148,7 @@ impl<'a> Judge<'a> {
         count: u32,
     ) -> Result<Comparison> {
         let shorter: Vec<Item> = antecedent.iter().copied().filter(|&item| item != dropped).collect();
-        let mut shorter_rule = [&shorter, consequent].concat();
-        shorter_rule.sort_unstable();
+        let shorter_rule = sorted(shorter.iter().chain(consequent));
         let (sizes, pool_sizes) = (self.sizes(antecedent)?, self.sizes(&shorter)?);
         let (held, pool): (u32, u32) = (sizes.iter().sum(), pool_sizes.iter().sum());
         let confidence = f64::from(self.count(&shorter_rule)?) / f64::from(pool);

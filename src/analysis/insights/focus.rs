@@ -22,7 +22,7 @@ pub struct Focus {
 impl Focus {
     pub fn new(dataset: &Dataset, filter: &Filter, params: &Params) -> Result<Self> {
         let (antecedent, consequent) = sides(dataset, filter, params)?;
-        let named = union(&filter.kept_items(params, &INCLUDE)?, &union(&antecedent, &consequent));
+        let named = sorted(filter.kept_items(params, &INCLUDE)?.iter().chain(&antecedent).chain(&consequent));
         if named.len() > MOST_NAMED {
             let detail =
                 format!("`include`, `antecedent` and `consequent` name more than {MOST_NAMED} items");
@@ -49,6 +49,10 @@ impl Focus {
         consequents.into_iter().filter_map(split).collect()
     }
 
+    pub fn asks_for(&self, item: Item) -> bool {
+        self.named.contains(&item) || self.targets.as_ref().is_some_and(|targets| targets.contains(&item))
+    }
+
     pub fn allows_consequent(&self, item: Item) -> bool {
         (self.consequent.is_empty() || self.consequent.contains(&item))
             && !self.antecedent.contains(&item)
@@ -56,9 +60,9 @@ impl Focus {
     }
 }
 
-/// The items of both lists, in ascending order.
-pub fn union(a: &[Item], b: &[Item]) -> Vec<Item> {
-    let mut all = [a, b].concat();
+/// The distinct `items`, in ascending order.
+pub fn sorted<'a>(items: impl IntoIterator<Item = &'a Item>) -> Vec<Item> {
+    let mut all: Vec<Item> = items.into_iter().copied().collect();
     all.sort_unstable();
     all.dedup();
     all

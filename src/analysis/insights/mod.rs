@@ -1,13 +1,14 @@
 //! A short, varied list of rules that chance and basket size do not explain.
 //!
 //! [`candidates`] proposes itemsets, [`evidence`] tests their rules against what a [`shuffle`]
-//! would give, and [`selection`] picks among those that pass.
+//! would give, and [`selection`] picks among those that pass, with an eye to [`variety`].
 
 mod candidates;
 mod evidence;
 mod focus;
 mod selection;
 mod shuffle;
+mod variety;
 
 use super::baskets::Baskets;
 use super::names;
@@ -19,7 +20,7 @@ use crate::params::{Param, Params};
 use crate::rules::measures::{Contingency, Measures, Rule};
 use crate::rules::{ANTECEDENT, CONSEQUENT, INCLUDE};
 use evidence::Judge;
-use focus::{Focus, union};
+use focus::{Focus, sorted};
 use selection::{Finding, MOST, select};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -60,7 +61,7 @@ pub fn insights(dataset: &Dataset, params: &Params, work: &Work) -> Result<Insig
     let mut outsized = baskets.outsized_counter();
     let describe = |Finding { antecedent, consequent, comparison }: &Finding| {
         // Outsized baskets are no evidence either way, so they add alike to both counts.
-        let set_aside = outsized(&union(antecedent, consequent))?;
+        let set_aside = outsized(&sorted(antecedent.iter().chain(consequent)))?;
         let counts = Contingency {
             transactions,
             count: comparison.count + set_aside,

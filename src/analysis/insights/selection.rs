@@ -2,12 +2,12 @@
 
 use super::candidates::{self, Candidate};
 use super::evidence::{Comparison, Judge, LEAST_COUNT, Level};
-use super::focus::{Focus, union};
+use super::focus::{Focus, sorted};
+use super::variety::Variety;
 use crate::analysis::baskets::{Baskets, Tally};
 use crate::budget::Reservation;
-use crate::dataset::{Dataset, Item};
+use crate::dataset::Item;
 use crate::error::Result;
-use hashbrown::{HashMap, HashSet};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -83,7 +83,7 @@ impl Selection<'_> {
             Some(targets) if !named.iter().any(|item| targets.contains(item)) => {
                 let frequent =
                     targets.iter().filter(|&&item| self.baskets.counts[item as usize] >= LEAST_COUNT);
-                frequent.map(|&target| union(named, &[target])).collect()
+                frequent.map(|target| sorted(named.iter().chain([target]))).collect()
             }
             _ if named.is_empty() => {
                 return self.enqueue(candidates::pairs(self.baskets, judge, self.level(2))?);
@@ -127,45 +127,5 @@ impl Selection<'_> {
             self.queue.insert((rank(&best), items), Entry::Tested(best));
         }
         Ok(())
-    }
-}
-
-/// Keeps a few items from filling the list. Items that the request asks for may repeat.
-struct Variety<'a> {
-    focus: &'a Focus,
-    /// In a column of two values, a rule about one mirrors a rule about the other: this maps the second to the first.
-    mirrors: HashMap<Item, Item>,
-    topics: HashSet<Vec<Item>>,
-    /// How many rules of each length an item is in.
-    uses: HashMap<(Item, usize), usize>,
-}
-
-impl<'a> Variety<'a> {
-    fn new(dataset: &Dataset, focus: &'a Focus) -> Self {
-        let two_valued = dataset.fields.iter().filter(|field| field.items.len() == 2);
-        let mirrors = two_valued.map(|field| (field.items[1], field.items[0])).collect();
-        Self { focus, mirrors, topics: HashSet::new(), uses: HashMap::new() }
-    }
-
-    fn topic(&self, items: &[Item]) -> Vec<Item> {
-        union(&items.iter().map(|item| *self.mirrors.get(item).unwrap_or(item)).collect::<Vec<_>>(), &[])
-    }
-
-    /// An item may be in two pairs, and in one rule of each greater length.
-    fn allows(&self, items: &[Item]) -> bool {
-        let most = if items.len() == 2 { 2 } else { 1 };
-        let has_room = |&item: &Item| self.uses.get(&(item, items.len())).is_none_or(|&uses| uses < most);
-        items.iter().all(has_room) && !self.topics.contains(&self.topic(items))
-    }
-
-    fn record(&mut self, items: &[Item]) {
-        self.topics.insert(self.topic(items));
-        let Focus { named, targets, .. } = self.focus;
-        for item in items
-            .iter()
-            .filter(|item| !named.iter().chain(targets.iter().flatten()).any(|asked| asked == *item))
-        {
-            *self.uses.entry((*item, items.len())).or_default() += 1;
-        }
     }
 }
