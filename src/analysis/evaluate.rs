@@ -186,14 +186,15 @@ impl<'a> Evaluator<'a> {
         let mut found: HashMap<(u32, u64), Pattern> = HashMap::new();
         for batch in rows.batches() {
             self.work.check()?;
-            // While a table grows, it and its old self have up to four slots for each entry.
-            memory
-                .resize(4 * size_of::<((u32, u64), Pattern)>() * (found.len() + batch.len().min(1 << 12)))?;
             for position in batch.filter(|&position| self.filter.admits(position)) {
                 let Some(segment) = segment_at(position) else { continue };
                 let roles = rows.get(position).iter().map(|&item| &self.roles[item as usize]);
                 let sum = roles.fold(Role::default(), Role::plus);
                 let held = if sum.antecedent == self.whole.antecedent { u64::MAX } else { sum.bit };
+                if found.len() == found.capacity() {
+                    // While a table grows, it and its old self have up to four slots for each entry.
+                    memory.resize(4 * size_of::<((u32, u64), Pattern)>() * (found.len() + 1))?;
+                }
                 let pattern = found.entry((segment, held)).or_insert(Pattern { held, rows: 0, hits: 0 });
                 pattern.rows += 1;
                 pattern.hits += u32::from(sum.consequent == self.whole.consequent);

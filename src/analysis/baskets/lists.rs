@@ -39,7 +39,7 @@ impl<'a> Lists<'a> {
             let lists = given.iter().map(|&item| part.get(item as usize));
             let shortest = lists.min_by_key(|list| list.len()).unwrap_or_default();
             for (index, positions) in shortest.chunks(GROUP).enumerate() {
-                if index % 128 == 127 {
+                if index % 128 == 0 {
                     work.check()?;
                 }
                 // The baskets lie far apart. Touching a group first lets its cache misses overlap.

@@ -1,0 +1,8 @@
+//! Measures, listings, evaluation, insights and recommendations, through the library's interface.
+
+mod data;
+mod evaluate;
+mod insights;
+mod listings;
+mod measures;
+mod recommendations;
