@@ -107,7 +107,8 @@ impl<'a, S: Sink> Walker<'a, S> {
         entries.iter().for_each(|entry| self.path.items.push(entry.item));
         let length = self.path.items.len();
         let mut count = entries[0].count;
-        if count < self.sink.floor().min_count(length) || length > lengths.most {
+        let longest = length + self.path.optional.len() + ranks.start;
+        if count < self.sink.floor().min_count(length) || length > lengths.most || longest < lengths.least {
             return Ok(());
         }
         self.survey.clear();

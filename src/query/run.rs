@@ -1,7 +1,7 @@
 //! Carrying a plan out on its view of the data.
 
 use super::cutoff::{Best, Cutoff};
-use super::held::{Held, MOST_ROWS, Recorder, too_many_rows};
+use super::held::{Above, Block, Held, MOST_ROWS, Recorder, too_many_rows};
 use super::{Kind, Plan, Receiver, window};
 use crate::budget::{Buffer, Work};
 use crate::dataset::{Covers, Filter, Item, View};
@@ -259,8 +259,7 @@ impl<'a> Run<'a> {
     pub fn subsets_above(mut self, floor: Class, work: &Work) -> Result<Vec<(Option<Item>, Subsets)>> {
         self.min_count = self.min_count.max(floor.count());
         let find = |strand| {
-            let sinks =
-                self.search(strand).run(work, || Ok(super::held::Above::new(floor, work.account())))?;
+            let sinks = self.search(strand).run(work, || Ok(Above::new(floor, work.account())))?;
             Held::new(sinks.into_iter().map(|above| above.recorder).collect())
         };
         let found = self.strands.iter().map(find).collect::<Result<Vec<_>>>()?;
@@ -272,9 +271,19 @@ impl<'a> Run<'a> {
         let lengths = self.plan.lengths;
         let new_sink = || Ok(LengthCounts::new(lengths));
         if self.plan.most_frequent.is_some() {
-            return LengthCounts::sum(
-                &self.hold(work)?.share(work, new_sink, |counts, block| block.replay(counts))?,
-            );
+            let held = self.hold(work)?;
+            let count = |counts: &mut LengthCounts, block: Block| match self.plan.kind {
+                Kind::Rules => block.replay(counts),
+                // A held group may have fewer lengths than the search had.
+                _ => block.replay_itemsets(&mut |mut group: Group| {
+                    group
+                        .lengths
+                        .range()
+                        .for_each(|length| counts.add(length, group.of_length(length).size()));
+                    Ok(())
+                }),
+            };
+            return LengthCounts::sum(&held.share(work, new_sink, count)?);
         }
         if self.plan.kind != Kind::Rules || !self.plan.criteria.admit_all() {
             return LengthCounts::sum(&self.produce(work, |_| new_sink())?);
