@@ -40,7 +40,7 @@ impl<T> Buffer<T> {
         self.reservation.bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self, additional: usize) -> Result<()> {
         if self.values.capacity() - self.values.len() < additional { self.grow(additional) } else { Ok(()) }
     }
@@ -54,7 +54,7 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: T) -> Result<()> {
         self.reserve(1)?;
         self.values.push(value);
@@ -93,7 +93,7 @@ impl<T> Buffer<T> {
     }
 
     /// The first `len` values, as scratch space that holds whatever was last written there.
-    #[inline]
+    #[inline(always)]
     pub fn scratch(&mut self, len: usize) -> Result<&mut [T]>
     where
         T: Clone + Default,

@@ -49,7 +49,7 @@ impl<'a> Fimi<'a> {
             items.len + ending.len,
             #[inline(always)]
             |pen| {
-                pen.paste::<96>(items);
+                pen.paste::<64>(items);
                 pen.paste::<16>(ending);
             },
         )
@@ -86,7 +86,7 @@ impl<'a> Fimi<'a> {
                     let mut start = first;
                     for (&old, new) in old.iter().zip(new) {
                         pen.paste::<16>(label);
-                        pen.repeat::<96>(start, old as usize);
+                        pen.repeat::<64>(start, old as usize);
                         (start, *new) = (start + old as usize, old + label.len as u32);
                     }
                 },

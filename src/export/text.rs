@@ -93,13 +93,12 @@ impl Pen<'_> {
         }
     }
 
-    /// Copies what was written at `start`, in a move of `MOST` bytes if `len` is within that.
+    /// Copies `len` bytes that were written at `start`, usually at most `USUAL`.
     #[inline(always)]
-    pub fn repeat<const MOST: usize>(&mut self, start: usize, len: usize) {
-        if len <= MOST {
-            self.bytes.copy_within(start..start + MOST, self.at);
-        } else {
-            self.bytes.copy_within(start..start + len, self.at);
+    pub fn repeat<const USUAL: usize>(&mut self, start: usize, len: usize) {
+        match self.bytes[start..].first_chunk::<USUAL>().copied().filter(|_| len <= USUAL) {
+            Some(padded) => self.bytes[self.at..][..USUAL].copy_from_slice(&padded),
+            None => self.bytes.copy_within(start..start + len, self.at),
         }
         self.at += len;
     }

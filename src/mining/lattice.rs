@@ -73,7 +73,9 @@ impl Lattice {
                     added ^= 1 << added.ilog2();
                 }
                 previous = cell;
-                Group::new(path, self.counts[cell as usize], lengths).map_or(Ok(()), &mut visit)?;
+                if let Some(group) = Group::new(path, self.counts[cell as usize], lengths) {
+                    visit(group)?;
+                }
             }
         }
         path.items.truncate(fixed);

@@ -17,7 +17,7 @@ pub use generators::Candidates;
 pub use lattice::Lattice;
 pub use path::{Path, Stack};
 pub use sink::{Class, Group, Lengths, Sink};
-pub use vector::Vector;
+pub use vector::{Vector, prefetch};
 
 use crate::budget::Work;
 use crate::dataset::{Item, Rows};

@@ -39,7 +39,8 @@ impl<'a, S: Sink> Walker<'a, S> {
     pub fn run(mut self) -> Result<S> {
         while let Some(mut task) = self.crew.take() {
             (self.path, self.share) = (task.fork.path.fork(), task.share);
-            self.step(&task.fork.base, task.branch).map_err(|error| self.crew.fail(error))?;
+            self.walk(&task.fork.base, task.branch..task.branch + 1)
+                .map_err(|error| self.crew.fail(error))?;
             task.share = self.share;
         }
         Ok(self.sink)
@@ -48,46 +49,47 @@ impl<'a, S: Sink> Walker<'a, S> {
     /// Walks the branches of a base, unless another thread needs some of them.
     fn explore(&mut self, base: Box<Base>) -> Result<()> {
         self.depth += 1;
-        let mut branches = base.lead().saturating_sub(1)..base.candidates();
-        while !branches.is_empty() {
-            if self.depth == 1 && branches.len() >= 4 && self.crew.is_hungry() {
-                let share = self.share;
-                self.share *= Fork::part(&base, branches.start);
-                self.crew.offer(Fork { path: self.path.fork(), base: *base, share }, branches.start);
-                self.depth -= 1;
-                return Ok(());
-            }
-            self.step(&base, branches.start)?;
-            branches.start += 1;
-        }
-        self.spare.push(base);
+        let next = self.walk(&base, base.lead().saturating_sub(1)..base.candidates())?;
         self.depth -= 1;
+        if next == base.candidates() {
+            self.spare.push(base);
+        } else {
+            let share = self.share;
+            self.share *= Fork::part(&base, next);
+            self.crew.offer(Fork { path: self.path.fork(), base: *base, share }, next);
+        }
         Ok(())
     }
 
-    /// Finds the results whose last-ranked item in `base` is the one at `rank`. The leading ranks
-    /// are all settled at once, at the last of them.
-    fn step(&mut self, base: &Base, rank: usize) -> Result<()> {
-        self.effort += base.effort();
-        if self.effort > 1 << 18 {
-            self.effort = 0;
-            self.crew.check()?;
-        }
-        let (items, optional) = (self.path.items.len(), self.path.optional.len());
+    /// For each of `ranks`, finds the results whose last-ranked item in `base` is that one. Gives the
+    /// rank at which it stopped, which is early if the rest should be shared.
+    fn walk(&mut self, base: &Base, ranks: Range<usize>) -> Result<usize> {
+        let (items, optional, lead, effort) =
+            (self.path.items.len(), self.path.optional.len(), base.lead(), base.effort());
         self.search.tuning.vector.run(
             #[inline(always)]
-            || match (rank + 1).cmp(&base.lead()) {
-                std::cmp::Ordering::Less => Ok(()),
-                std::cmp::Ordering::Equal if self.search.goal == Goal::Maximal => {
-                    self.branch(base, 0..rank + 1)
+            || {
+                for rank in ranks.clone() {
+                    if self.depth == 1 && ranks.end - rank >= 4 && self.crew.is_hungry() {
+                        return Ok(rank);
+                    }
+                    self.effort += effort;
+                    if self.effort > 1 << 18 {
+                        self.effort = 0;
+                        self.crew.check()?;
+                    }
+                    // The leading ranks are all settled at once, at the last of them.
+                    if rank >= lead || (rank + 1 == lead && self.search.goal == Goal::Maximal) {
+                        self.branch(base, if rank >= lead { rank } else { 0 }..rank + 1)?;
+                    } else if rank + 1 == lead {
+                        self.tabulate(base)?;
+                    }
+                    self.path.items.truncate(items);
+                    self.path.optional.truncate(optional);
                 }
-                std::cmp::Ordering::Equal => self.tabulate(base),
-                std::cmp::Ordering::Greater => self.branch(base, rank..rank + 1),
+                Ok(ranks.end)
             },
-        )?;
-        self.path.items.truncate(items);
-        self.path.optional.truncate(optional);
-        Ok(())
+        )
     }
 
     /// Reports every result among the leading items of `base` from one table.
@@ -158,7 +160,7 @@ pub fn arrive(
     });
     let is_result =
         goal != Goal::Maximal || (survey.candidates().is_empty() && survey.witnesses().is_empty());
-    if let Some(group) = Group::new(path, count, lengths).filter(|_| is_result) {
+    if is_result && let Some(group) = Group::new(path, count, lengths) {
         sink.group(group)?;
     }
     let (fixed, candidates) = (path.items.len(), survey.candidates());
@@ -174,7 +176,9 @@ pub fn arrive(
     // Only one more item can be added, so the survey already holds every result.
     for leaf in candidates {
         path.items.push(leaf.item);
-        Group::new(path, leaf.count, lengths).map_or(Ok(()), |group| sink.group(group))?;
+        if let Some(group) = Group::new(path, leaf.count, lengths) {
+            sink.group(group)?;
+        }
         path.items.truncate(fixed);
     }
     Ok(false)

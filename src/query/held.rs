@@ -6,7 +6,7 @@
 use super::Receiver;
 use crate::budget::{Account, Buffer, Work};
 use crate::error::{Code, Error, Result};
-use crate::mining::{Class, Group, Lengths, Path, Sink, Stack};
+use crate::mining::{Class, Group, Lengths, Path, Sink, Stack, Vector};
 use crate::rules::{RuleSink, Split};
 
 /// The most rows that a result may have.
@@ -84,7 +84,10 @@ impl Recorder {
     fn put_stack(&mut self, stack: &[u32], unchanged: usize, flags: u32) -> Result<()> {
         self.put(unchanged as u32)?;
         self.put(((stack.len() - unchanged) as u32) << 3 | flags)?;
-        stack[unchanged..].iter().try_for_each(|&item| self.put(item))
+        for &item in &stack[unchanged..] {
+            self.put(item)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -208,7 +211,10 @@ impl Held {
         let blocks = self.blocks();
         work.share(0..blocks, start, |state, index| {
             work.report(index as f64 / blocks as f64);
-            run(state, self.block(index))
+            Vector::default().run(
+                #[inline(always)]
+                || run(state, self.block(index)),
+            )
         })
     }
 

@@ -202,7 +202,8 @@ impl<'a> Run<'a> {
                 };
                 block.replay_itemsets(&mut derive)
             })?;
-            idle_sinks().extend(derivers.into_iter().map(|deriver| deriver.sink));
+            let sinks = derivers.into_iter().map(Deriver::finish).collect::<Result<Vec<_>>>()?;
+            idle_sinks().extend(sinks);
         }
         Ok(std::mem::take(&mut *idle_sinks()))
     }

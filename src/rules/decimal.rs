@@ -60,6 +60,14 @@ impl Decimal {
         true
     }
 
+    /// The largest total of which `count` is at least this share.
+    #[inline]
+    pub fn largest_total(&self, count: u32) -> u32 {
+        let estimate = f64::from(count) / self.nearest;
+        let near = (estimate + 0.5) as u32;
+        near - u32::from(!self.is_met_by(count.into(), near.into()))
+    }
+
     /// The least count, from 1, that is at least this share of `total`. The share is at most 1.
     pub fn of(&self, total: u32) -> u32 {
         let near = (self.nearest * f64::from(total)) as u32;

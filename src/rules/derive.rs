@@ -6,7 +6,8 @@ use super::{Decimal, Subsets, fisher};
 use crate::budget::Work;
 use crate::dataset::Item;
 use crate::error::Result;
-use crate::mining::{Group, Lengths, Sink, Stack, binomial};
+use crate::mining::{Group, Lengths, Sink, Stack, Vector, binomial};
+use std::hint::select_unpredictable;
 
 /// One way to split an itemset into a rule. An itemset with rules has at most 32 items, since all
 /// of its subsets are held too.
@@ -81,10 +82,12 @@ pub struct Criteria {
 
 impl Criteria {
     pub fn admit_all(&self) -> bool {
-        self.min_confidence.is_zero()
-            && self.min_lift.is_zero()
-            && !self.prune_redundant
-            && self.max_p_value.is_none()
+        self.min_confidence.is_zero() && self.need_only_confidence()
+    }
+
+    #[inline]
+    fn need_only_confidence(&self) -> bool {
+        self.min_lift.is_zero() && !self.prune_redundant && self.max_p_value.is_none()
     }
 }
 
@@ -95,17 +98,34 @@ pub struct Deriver<'a, S> {
     criteria: &'a Criteria,
     transactions: u32,
     work: &'a Work,
-    pub sink: S,
+    sink: S,
+    /// Itemsets wait here for a few turns, while the counts that they need are fetched from memory.
+    waiting: [Itemset; WAITING],
+    arrived: usize,
+    /// The itemset whose rules are being derived.
+    items: Stack,
     splits: Vec<Split>,
     effort: usize,
+    vector: Vector,
 }
 
-/// The itemset whose rules are being derived.
-struct Whole<'a> {
-    items: &'a mut Stack,
+const WAITING: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+struct Itemset {
+    items: [Item; 32],
+    length: usize,
+    count: u32,
+    key: u64,
+}
+
+/// What holds for every rule of one itemset.
+struct Whole {
     count: u32,
     key: u64,
     sizes: Lengths,
+    /// With a higher count, the antecedent would make the confidence too low.
+    most_antecedent: u32,
 }
 
 impl<'a, S: RuleSink> Deriver<'a, S> {
@@ -117,76 +137,137 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
         work: &'a Work,
         sink: S,
     ) -> Self {
-        Self { subsets, sides, criteria, transactions, work, sink, splits: Vec::new(), effort: 0 }
+        let (waiting, arrived, items, splits, effort, vector) = Default::default();
+        Self {
+            subsets,
+            sides,
+            criteria,
+            transactions,
+            work,
+            sink,
+            waiting,
+            arrived,
+            items,
+            splits,
+            effort,
+            vector,
+        }
+    }
+
+    /// Derives the rules of the itemsets that still wait.
+    pub fn finish(mut self) -> Result<S> {
+        (0..WAITING).try_for_each(|_| self.arrive(&[], 0))?;
+        Ok(self.sink)
     }
 
     #[inline(always)]
-    fn derive(&mut self, items: &mut Stack, count: u32) -> Result<()> {
-        let key_of = |key: u64, item: &Item| key.wrapping_add(self.subsets.item(*item).0);
-        let positions = |side: &[Item]| {
-            side.iter()
-                .filter_map(|item| items.iter().position(|own| own == item))
-                .fold(0, |mask, at| mask | 1 << at)
-        };
-        let (left, right) = (positions(&self.sides.antecedent), positions(&self.sides.consequent));
-        let free = Split { consequent: left | right, ..Split::default() }.antecedent(items.len());
-        let right_key = self.sides.consequent.iter().fold(0, key_of);
-        let (key, sizes) = (items.iter().fold(0, key_of), self.sides.consequent_sizes(items.len()));
-        let mut whole = Whole { items, count, key, sizes };
-        if sizes.least <= sizes.most && (right == 0 || self.try_consequent(&mut whole, right, right_key)?) {
-            self.grow(&mut whole, right, right_key, free)?;
+    fn arrive(&mut self, items: &[Item], count: u32) -> Result<()> {
+        let (subsets, turn) = (self.subsets, self.arrived % WAITING);
+        let (key, next) = (subsets.key(items), &mut self.waiting[turn]);
+        self.items.set(&next.items[..next.length]);
+        let (due_count, due_key) = (next.count, next.key);
+        (next.length, next.count, next.key) = (items.len(), count, key);
+        for (own, &item) in next.items.iter_mut().zip(items) {
+            *own = item;
+            subsets.prefetch(key.wrapping_sub(subsets.item(item).0));
         }
-        self.flush(&mut whole)
+        self.arrived += 1;
+        if self.items.is_empty() { Ok(()) } else { self.derive(due_count, due_key) }
+    }
+
+    #[inline(always)]
+    fn derive(&mut self, count: u32, key: u64) -> Result<()> {
+        let position = |item: &Item| self.items.iter().position(|own| own == item);
+        let positions = |side: &[Item]| side.iter().filter_map(position).fold(0, |mask, at| mask | 1 << at);
+        let (left, right) = (positions(&self.sides.antecedent), positions(&self.sides.consequent));
+        let free = Split { consequent: left | right, ..Split::default() }.antecedent(self.items.len());
+        let sizes = self.sides.consequent_sizes(self.items.len());
+        let whole =
+            Whole { count, key, sizes, most_antecedent: self.criteria.min_confidence.largest_total(count) };
+        let right_key = self.subsets.key(&self.sides.consequent);
+        if sizes.least > sizes.most {
+            return Ok(());
+        }
+        // A required consequent is a rule by itself: its last item, added to its others.
+        let last = right & right.wrapping_neg();
+        if right == 0
+            || self.try_each(&whole, right ^ last, right_key.wrapping_sub(self.key_at(last)), last)? != 0
+        {
+            self.grow(&whole, right, right_key, free)?;
+        }
+        self.flush(count)
     }
 
     /// Moves each of the `free` items to the consequent in turn. That can only lower the confidence,
     /// so an item that fails is not tried again with others.
-    fn grow(&mut self, whole: &mut Whole, right: u32, right_key: u64, free: u32) -> Result<()> {
+    #[inline(always)]
+    fn grow(&mut self, whole: &Whole, right: u32, right_key: u64, free: u32) -> Result<()> {
         let size = right.count_ones() as usize;
         if size >= whole.sizes.most || size + (free.count_ones() as usize) < whole.sizes.least {
             return Ok(());
         }
-        let subsets = self.subsets;
-        let with = |whole: &Whole, bit: u32| {
-            right_key.wrapping_add(subsets.item(whole.items[bit.trailing_zeros() as usize]).0)
-        };
-        bits(free).for_each(|bit| subsets.touch(whole.key.wrapping_sub(with(whole, bit))));
-        let mut confident = 0;
-        for bit in bits(free) {
-            let key = with(whole, bit);
-            if self.try_consequent(whole, right | bit, key)? {
-                if confident != 0 && size + 1 < whole.sizes.most {
-                    self.grow(whole, right | bit, key, confident)?;
-                }
-                confident |= bit;
+        let confident = self.try_each(whole, right, right_key, free)?;
+        if size + 1 < whole.sizes.most {
+            for bit in bits(confident).skip(1) {
+                self.grow_further(
+                    whole,
+                    right | bit,
+                    right_key.wrapping_add(self.key_at(bit)),
+                    confident & (bit - 1),
+                )?;
             }
         }
         Ok(())
     }
 
-    /// Keeps the rule if it meets everything, and says whether it meets the confidence.
-    #[inline(always)]
-    fn try_consequent(&mut self, whole: &mut Whole, right: u32, right_key: u64) -> Result<bool> {
-        self.spend(1)?;
-        let mut split = Split { consequent: right, ..Split::default() };
-        let left = split.antecedent(whole.items.len());
-        split.antecedent_count = self.subsets.count(whole.items, left, whole.key.wrapping_sub(right_key));
-        if !self.criteria.min_confidence.is_met_by(whole.count.into(), split.antecedent_count.into()) {
-            return Ok(false);
-        }
-        split.consequent_count = self.subsets.count(whole.items, right, right_key);
-        if (whole.sizes.least == 1 || right.count_ones() as usize >= whole.sizes.least)
-            && self.is_strong(whole, split)?
-        {
-            self.splits.push(split);
-            if self.splits.len() == 1024 {
-                self.flush(whole)?;
-            }
-        }
-        Ok(true)
+    fn grow_further(&mut self, whole: &Whole, right: u32, right_key: u64, free: u32) -> Result<()> {
+        self.vector.run(
+            #[inline(always)]
+            || self.grow(whole, right, right_key, free),
+        )
     }
 
     #[inline(always)]
+    fn key_at(&self, bit: u32) -> u64 {
+        self.subsets.item(self.items[bit.trailing_zeros() as usize]).0
+    }
+
+    /// Adds each of the `free` items alone to the consequent, keeps the rules that meet everything, and
+    /// gives the items with which the confidence holds.
+    #[inline(always)]
+    fn try_each(&mut self, whole: &Whole, right: u32, right_key: u64, free: u32) -> Result<u32> {
+        let (subsets, items, first) = (self.subsets, &*self.items, self.splits.len());
+        let (mut end, mut confident) = (first, 0);
+        self.splits.resize(first + free.count_ones() as usize, Split::default());
+        for bit in bits(free) {
+            let (consequent, key) = (right | bit, right_key.wrapping_add(self.key_at(bit)));
+            let mut split = Split {
+                consequent,
+                antecedent_count: 0,
+                consequent_count: subsets.count(items, consequent, key),
+            };
+            split.antecedent_count =
+                subsets.count(items, split.antecedent(items.len()), whole.key.wrapping_sub(key));
+            let is_confident = split.antecedent_count <= whole.most_antecedent;
+            self.splits[end] = split;
+            end += usize::from(is_confident);
+            confident |= select_unpredictable(is_confident, bit, 0);
+        }
+        if right.count_ones() as usize + 1 < whole.sizes.least {
+            end = first;
+        } else if !self.criteria.need_only_confidence() {
+            for at in first..std::mem::replace(&mut end, first) {
+                self.splits[end] = self.splits[at];
+                end += usize::from(self.is_strong(whole, self.splits[at])?);
+            }
+        }
+        self.splits.truncate(end);
+        if first >= 1024 {
+            self.flush(whole.count)?;
+        }
+        spend(&mut self.effort, 16, self.work).map(|()| confident)
+    }
+
     fn is_strong(&mut self, whole: &Whole, split: Split) -> Result<bool> {
         let Criteria { min_lift, prune_redundant, max_p_value, .. } = self.criteria;
         let rule = split.contingency(whole.count, self.transactions);
@@ -203,8 +284,8 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
     }
 
     fn is_redundant(&mut self, whole: &Whole, split: Split) -> Result<bool> {
-        for (count, antecedent) in self.subsets.simpler_rules(whole.items, split) {
-            self.spend(2)?;
+        for (count, antecedent) in self.subsets.simpler_rules(&self.items, split) {
+            spend(&mut self.effort, 2, self.work)?;
             if times(count, split.antecedent_count) >= times(whole.count, antecedent) {
                 return Ok(true);
             }
@@ -213,23 +294,24 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
     }
 
     #[inline(always)]
-    fn spend(&mut self, lookups: usize) -> Result<()> {
-        self.effort += lookups;
-        if self.effort < 1 << 12 {
-            return Ok(());
-        }
-        self.effort = 0;
-        self.work.check()
-    }
-
-    #[inline(always)]
-    fn flush(&mut self, whole: &mut Whole) -> Result<()> {
+    fn flush(&mut self, count: u32) -> Result<()> {
         if !self.splits.is_empty() {
-            self.sink.rules(whole.items, whole.count, &self.splits)?;
+            self.sink.rules(&mut self.items, count, &self.splits)?;
             self.splits.clear();
         }
         Ok(())
     }
+}
+
+/// Reads the stop signal once in a few thousand lookups.
+#[inline(always)]
+fn spend(effort: &mut usize, lookups: usize, work: &Work) -> Result<()> {
+    *effort += lookups;
+    if *effort < 1 << 12 {
+        return Ok(());
+    }
+    *effort = 0;
+    work.check()
 }
 
 fn times(a: u32, b: u32) -> u64 {
@@ -239,6 +321,11 @@ fn times(a: u32, b: u32) -> u64 {
 impl<S: RuleSink> Sink for Deriver<'_, S> {
     fn group(&mut self, group: Group) -> Result<()> {
         let count = group.count;
-        group.expand(|items| self.derive(items, count))
+        group.expand(|items| {
+            self.vector.run(
+                #[inline(always)]
+                || self.arrive(items, count),
+            )
+        })
     }
 }

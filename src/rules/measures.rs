@@ -86,7 +86,7 @@ impl Measure {
         Self::ALL.iter().copied().find(|measure| measure.name() == name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(self, rule: Contingency) -> f64 {
         let Contingency { transactions: n, count, antecedent: a, consequent: c } = rule;
         let [_, only_a, only_c, neither] = rule.cells();

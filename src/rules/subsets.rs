@@ -4,7 +4,8 @@ use super::Split;
 use crate::budget::{Buffer, Work};
 use crate::dataset::{Intersection, Item};
 use crate::error::Result;
-use crate::mining::{Group, Sink};
+use crate::mining::{Group, Sink, prefetch};
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// Each item has a random key, and an itemset's key is the sum of its items', so a subset's key is
@@ -15,15 +16,22 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 pub struct Subsets {
     /// The key and the count of each item.
     items: Buffer<(u64, u32)>,
-    slots: Buffer<Slot>,
+    buckets: Buffer<Bucket>,
     clash: AtomicBool,
 }
 
-/// A key of zero marks a free slot.
+/// One cache line. What does not fit goes to the next bucket.
 #[derive(Default)]
-struct Slot {
-    key: AtomicU64,
-    count: AtomicU32,
+#[repr(align(64))]
+struct Bucket {
+    keys: [AtomicU64; Bucket::SLOTS],
+    counts: [AtomicU32; Bucket::SLOTS],
+}
+
+impl Bucket {
+    const SLOTS: usize = 5;
+    /// The key of a free slot.
+    const FREE: u64 = 0;
 }
 
 impl Subsets {
@@ -31,13 +39,13 @@ impl Subsets {
     pub fn new(itemsets: usize, counts: &[u32], work: &Work) -> Result<Self> {
         let mut random = fastrand::Rng::new();
         let items = Buffer::collect(work.account(), counts.iter().map(|&count| (random.u64(..), count)))?;
-        let len = itemsets + itemsets / 2 + 1;
-        let mut slots = Buffer::with_capacity(work.account(), len)?;
-        while slots.len() < len {
+        let len = itemsets / 3 + 1;
+        let mut buckets = Buffer::with_capacity(work.account(), len)?;
+        while buckets.len() < len {
             work.check()?;
-            slots.extend((slots.len()..len.min(slots.len() + (1 << 20))).map(|_| Slot::default()))?;
+            buckets.extend((buckets.len()..len.min(buckets.len() + (1 << 18))).map(|_| Bucket::default()))?;
         }
-        Ok(Self { items, slots, clash: AtomicBool::new(false) })
+        Ok(Self { items, buckets, clash: AtomicBool::new(false) })
     }
 
     pub fn has_clash(&self) -> bool {
@@ -62,37 +70,37 @@ impl Subsets {
     }
 
     #[inline(always)]
-    fn key(&self, items: &[Item]) -> u64 {
+    pub(super) fn key(&self, items: &[Item]) -> u64 {
         items.iter().fold(0, |key, &item| key.wrapping_add(self.item(item).0))
     }
 
     #[inline(always)]
     fn home(&self, key: u64) -> usize {
-        ((u128::from(key) * self.slots.len() as u128) >> 64) as usize
+        ((u128::from(key) * self.buckets.len() as u128) >> 64) as usize
+    }
+
+    /// Starts to fetch a key's bucket, so that the cache misses of several lookups overlap.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch(&self.buckets[self.home(key)]);
     }
 
     #[inline(always)]
-    fn after(&self, at: usize) -> usize {
-        if at + 1 == self.slots.len() { 0 } else { at + 1 }
-    }
-
-    /// Starts to fetch a key's slot, so that the cache misses of several lookups overlap.
-    #[inline(always)]
-    pub(super) fn touch(&self, key: u64) {
-        std::hint::black_box(self.slots[self.home(key)].key.load(Relaxed));
-    }
-
     fn insert(&self, key: u64, count: u32) {
-        let mut at = self.home(key);
-        while let Err(other) = self.slots[at].key.compare_exchange(0, key, Relaxed, Relaxed) {
-            if other == key {
-                return self.clash.store(true, Relaxed);
+        for at in (self.home(key)..self.buckets.len()).chain(0..self.buckets.len()) {
+            let bucket = &self.buckets[at];
+            for (own_key, own_count) in bucket.keys.iter().zip(&bucket.counts) {
+                let mut found = own_key.load(Relaxed);
+                if found == Bucket::FREE {
+                    found =
+                        own_key.compare_exchange(found, key, Relaxed, Relaxed).unwrap_or_else(|other| other);
+                }
+                if found == key {
+                    return self.clash.store(true, Relaxed);
+                } else if found == Bucket::FREE {
+                    return own_count.store(count, Relaxed);
+                }
             }
-            at = self.after(at);
-        }
-        self.slots[at].count.store(count, Relaxed);
-        if key == 0 {
-            self.clash.store(true, Relaxed);
         }
     }
 
@@ -104,11 +112,19 @@ impl Subsets {
         }
         let mut at = self.home(key);
         loop {
-            match self.slots[at].key.load(Relaxed) {
-                found if found == key => return self.slots[at].count.load(Relaxed),
-                0 => unreachable!("every subset of a frequent itemset is frequent"),
-                _ => at = self.after(at),
+            let (bucket, mut count) = (&self.buckets[at], 0);
+            for slot in 0..Bucket::SLOTS {
+                count = select_unpredictable(
+                    bucket.keys[slot].load(Relaxed) == key,
+                    bucket.counts[slot].load(Relaxed),
+                    count,
+                );
             }
+            if count != 0 {
+                return count;
+            }
+            assert_ne!(bucket.keys[Bucket::SLOTS - 1].load(Relaxed), Bucket::FREE, "every subset was put in");
+            at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
         }
     }
 
@@ -160,6 +176,7 @@ pub struct Filler<'a> {
 
 impl Filler<'_> {
     fn add(&mut self, key: u64, count: u32) {
+        self.subsets.prefetch(key);
         self.pending.push((key, count));
         if self.pending.len() == 64 {
             self.flush();
@@ -167,7 +184,6 @@ impl Filler<'_> {
     }
 
     fn flush(&mut self) {
-        self.pending.iter().for_each(|&(key, _)| self.subsets.touch(key));
         self.pending.drain(..).for_each(|(key, count)| self.subsets.insert(key, count));
     }
 

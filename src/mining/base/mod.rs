@@ -197,7 +197,11 @@ impl Base {
         scratch.new_ranks.assign(parent.entries.len(), &self.entries)?;
         match parent.form {
             Form::Tree => parent.tree.trace(scratch)?,
-            _ => scratch.paths.rerank(&scratch.cells[..scratch.cells_used], &scratch.new_ranks)?,
+            _ => scratch.paths.rerank(
+                &scratch.cells[..scratch.cells_used],
+                &scratch.new_ranks,
+                scratch.vector,
+            )?,
         }
         scratch.new_ranks.forget(&self.entries);
         let (paths, width) = (&mut scratch.paths, self.entries.len());

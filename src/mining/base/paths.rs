@@ -1,6 +1,6 @@
 //! Rows of ranks in one flat array: the step between a wide base and the next one.
 
-use super::super::vector::END;
+use super::super::vector::{DROPPED, END, SLACK, Vector};
 use super::Entry;
 use crate::budget::{Account, Buffer};
 use crate::dataset::Item;
@@ -10,15 +10,13 @@ use crate::error::Result;
 pub struct Ranks(Buffer<u32>);
 
 impl Ranks {
-    pub const DROPPED: u32 = END - 1;
-
     pub fn new(account: &Account) -> Self {
         Self(Buffer::new(account))
     }
 
     /// Gives each of `entries` its position; the rest of the `width` old ranks are dropped.
     pub fn assign(&mut self, width: usize, entries: &[Entry]) -> Result<()> {
-        self.0.resize(self.0.len().max(width + 1), Self::DROPPED)?;
+        self.0.resize(self.0.len().max(width + 1), DROPPED)?;
         self.0[0] = END;
         entries.iter().zip(0..).for_each(|(entry, rank)| self.0[entry.rank as usize + 1] = rank);
         Ok(())
@@ -26,7 +24,7 @@ impl Ranks {
 
     /// Undoes [`Self::assign`], at the cost of the entries rather than of the width.
     pub fn forget(&mut self, entries: &[Entry]) {
-        entries.iter().for_each(|entry| self.0[entry.rank as usize + 1] = Self::DROPPED);
+        entries.iter().for_each(|entry| self.0[entry.rank as usize + 1] = DROPPED);
     }
 
     #[inline(always)]
@@ -87,7 +85,7 @@ impl Paths {
             for &item in row {
                 let rank = ranks.get(item);
                 cells[end] = rank;
-                end += usize::from(rank != Ranks::DROPPED);
+                end += usize::from(rank != DROPPED);
             }
             cells[end] = END;
             let is_kept = end - len >= least;
@@ -99,25 +97,9 @@ impl Paths {
     }
 
     /// Becomes the rows in `old` under their new ranks, without those that this empties.
-    pub fn rerank(&mut self, old: &[u32], ranks: &Ranks) -> Result<()> {
+    pub fn rerank(&mut self, old: &[u32], ranks: &Ranks, vector: Vector) -> Result<()> {
         self.clear();
-        let (cells, mut len) = (self.cells.scratch(old.len())?, 0);
-        for &cell in old {
-            let rank = ranks.get(cell);
-            cells[len] = rank;
-            len += usize::from(rank != Ranks::DROPPED);
-        }
-        let mut after_end = true;
-        let (mut kept, mut rows) = (0, 0);
-        for at in 0..len {
-            let cell = cells[at];
-            let is_end = cell == END;
-            cells[kept] = cell;
-            kept += usize::from(!(is_end & after_end));
-            rows += usize::from(is_end & !after_end);
-            after_end = is_end;
-        }
-        (self.len, self.rows) = (kept, rows);
+        (self.rows, self.len) = vector.rerank(old, &ranks.0, self.cells.scratch(old.len() + SLACK)?);
         Ok(())
     }
 }

@@ -100,25 +100,19 @@ impl Sieve<'_> {
 
     /// Asks for the count of every rank but the branch's own.
     #[inline(always)]
-    pub fn sift(mut self, mut count_of: impl FnMut(usize) -> u32) {
-        self.survey.candidates = self.keep(0, 0..self.own.start, &mut count_of);
-        self.survey.len = self.keep(self.survey.candidates, self.own.end..self.width(), &mut count_of);
-    }
-
-    #[inline(always)]
-    fn keep(
-        &mut self,
-        mut len: usize,
-        ranks: impl Iterator<Item = usize>,
-        mut count_of: impl FnMut(usize) -> u32,
-    ) -> usize {
-        let slots = &mut *self.survey.slots;
-        for rank in ranks {
-            let count = count_of(rank);
-            slots[len] = Entry { item: self.entries[rank].item, count, rank: rank as u32 };
-            len += usize::from(count >= self.min_count);
+    pub fn sift(self, count_of: impl Fn(usize) -> u32) {
+        let (slots, mut len) = (&mut *self.survey.slots, 0);
+        for (ranks, end) in [
+            (0..self.own.start, &mut self.survey.candidates),
+            (self.own.end..self.entries.len(), &mut self.survey.len),
+        ] {
+            for (rank, entry) in ranks.clone().zip(&self.entries[ranks]) {
+                let count = count_of(rank);
+                slots[len] = Entry { item: entry.item, count, rank: rank as u32 };
+                len += usize::from(count >= self.min_count);
+            }
+            *end = len;
         }
-        len
     }
 }
 
@@ -140,7 +134,7 @@ impl Tally {
     }
 
     /// Counts the ranks in `cells`, and sifts them.
-    pub fn sift_cells(&mut self, mut sieve: Sieve, cells: &[u32]) -> Result<()> {
+    pub fn sift_cells(&mut self, sieve: Sieve, cells: &[u32]) -> Result<()> {
         let counts = self.0.scratch(sieve.width() + 1)?;
         let slot = |cell: u32| cell.wrapping_sub(END) as usize;
         cells.iter().for_each(|&cell| counts[slot(cell)] += 1);
@@ -151,9 +145,14 @@ impl Tally {
         // With few cells, visiting them again beats visiting every counter.
         let own = sieve.own.start as u32;
         counts[slot(own)] = 0;
-        let ranks = cells.iter().map(|&cell| if cell == END { own } else { cell } as usize);
-        let len = sieve.keep(0, ranks, |rank| std::mem::take(&mut counts[rank + 1]));
-        let kept = &mut sieve.survey.slots[..len];
+        let (slots, mut len) = (&mut *sieve.survey.slots, 0);
+        for &rank in cells {
+            let count = std::mem::take(&mut counts[slot(rank)]);
+            (slots[len].count, slots[len].rank) = (count, rank);
+            len += usize::from(count >= sieve.min_count);
+        }
+        let kept = &mut slots[..len];
+        kept.iter_mut().for_each(|entry| entry.item = sieve.entries[entry.rank as usize].item);
         kept.sort_unstable_by_key(|entry| entry.rank > own);
         (sieve.survey.candidates, sieve.survey.len) = (kept.partition_point(|entry| entry.rank < own), len);
         Ok(())

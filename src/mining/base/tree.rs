@@ -1,6 +1,6 @@
 //! A wide base whose rows repeat: the FP-tree, in flat arrays.
 
-use super::super::vector::END;
+use super::super::vector::{DROPPED, END};
 use super::Scratch;
 use super::paths::{Paths, Ranks};
 use super::survey::Sieve;
@@ -135,7 +135,7 @@ impl Tree {
             for (at, &weight) in ending.iter().enumerate().filter(|(_, weight)| **weight > 0) {
                 let ranks = self.upward(node + at).map(|node| scratch.new_ranks.get(node.rank));
                 row.clear();
-                row.extend(ranks.filter(|&rank| rank != Ranks::DROPPED));
+                row.extend(ranks.filter(|&rank| rank != DROPPED));
                 if !row.is_empty() {
                     scratch.paths.push(&row, weight)?;
                 }

@@ -1,6 +1,6 @@
 //! The kernels for x86-64 with AVX2 and BMI2. Memory is reached through checked slices alone.
 
-use super::{END, portable};
+use super::{DROPPED, END, portable};
 use bytemuck::{Pod, cast, pod_read_unaligned};
 use std::arch::x86_64::*;
 
@@ -88,6 +88,26 @@ pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut
         }
     }
     (starts.len(), written)
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn rerank(cells: &[u32], ranks: &[u32], into: &mut [u32]) -> (usize, usize) {
+    let (whole, rest) = cells.as_chunks::<8>();
+    let last: [u32; 8] = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(END));
+    let (mut rows, mut written, mut is_empty) = (0, 0, 1);
+    for cells in whole.iter().chain([&last]) {
+        let new: __m256i = cast(cells.map(|cell| ranks[cell.wrapping_add(1) as usize]));
+        let [ends, dropped] =
+            [END, DROPPED].map(|mark| signs(_mm256_cmpeq_epi32(new, _mm256_set1_epi32(mark as i32))));
+        // A carry starts after each end and runs through dropped cells. An end that it reaches is an empty row's.
+        let reached = (ends << 1 | is_empty) + dropped;
+        let kept = !(dropped | (reached & ends)) & 255;
+        store(&mut into[written..], to_front(new, kept));
+        (rows, written) = (rows + (kept & ends).count_ones() as usize, written + kept.count_ones() as usize);
+        is_empty = reached >> 8;
+    }
+    (rows, written)
 }
 
 #[inline]

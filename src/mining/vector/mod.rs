@@ -9,8 +9,23 @@ use std::sync::LazyLock;
 
 /// Ends a row in an array of ranks.
 pub const END: u32 = u32::MAX;
+/// Stands for the new rank of an item that has none.
+pub const DROPPED: u32 = END - 1;
 /// How far past its data a kernel may read or write.
 pub const SLACK: usize = 16;
+
+/// Starts to bring `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +85,9 @@ impl Vector {
         /// Copies rows of `cells`, from each of `starts` to its [`END`], leaving out ranks from `below` up.
         /// Stops when `into` has less than `room` left. Gives the rows done and the cells written.
         fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize);
+        /// Copies rows with each cell replaced by `ranks[cell + 1]`, where [`END`] wraps to the first.
+        /// Leaves out [`DROPPED`] cells and empty rows. Gives the rows and the cells written.
+        fn rerank(cells: &[u32], ranks: &[u32], into: &mut [u32]) -> (usize, usize);
         /// Copies the weighted masks that have every bit of `need`, and gives their number.
         fn select(rows: (&[u64], &[u32]), need: u64, into: (&mut [u64], &mut [u32])) -> usize;
         /// For each of the first `width` bits, at least, the total weight of the masks that have it.

@@ -1,6 +1,6 @@
 //! Each kernel in plain Rust. This is the definition that the vector code must match.
 
-use super::END;
+use super::{DROPPED, END};
 
 pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
     let mut written = 0;
@@ -16,6 +16,19 @@ pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut
         written += 1;
     }
     (starts.len(), written)
+}
+
+pub fn rerank(cells: &[u32], ranks: &[u32], into: &mut [u32]) -> (usize, usize) {
+    let (mut rows, mut written, mut is_empty) = (0, 0, true);
+    for &cell in cells {
+        let rank = ranks[cell.wrapping_add(1) as usize];
+        let ends_a_row = (rank == END) & !is_empty;
+        into[written] = rank;
+        written += usize::from((rank < DROPPED) | ends_a_row);
+        rows += usize::from(ends_a_row);
+        is_empty = (rank == END) | (is_empty & (rank == DROPPED));
+    }
+    (rows, written)
 }
 
 #[inline]
