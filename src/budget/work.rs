@@ -44,6 +44,11 @@ impl Work {
         trial
     }
 
+    /// This work on one thread, for a step too small to be worth starting others.
+    pub fn alone(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
+    }
+
     pub fn account(&self) -> &Account {
         &self.account
     }

@@ -44,6 +44,11 @@ impl Texts {
             .push(u32::try_from(end).map_err(|_| Code::TooLarge.because("The names take more than 4 GiB"))?)
     }
 
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
     pub fn shrink_to_fit(&mut self) {
         self.text.shrink_to_fit();
         self.text_memory.shrink_to(self.text.capacity());

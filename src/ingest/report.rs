@@ -1,8 +1,11 @@
 //! What a reading did, for the user to check.
 
 use super::Options;
+use super::plan::Plan;
+use crate::dataset::Dataset;
 use crate::page::Note;
 use serde::{Deserialize, Serialize};
+use std::collections::BinaryHeap;
 use utoipa::ToSchema;
 
 /// How the data was read. Its size is bounded, whatever the data's.
@@ -53,4 +56,48 @@ pub struct Preview {
     pub items: Vec<String>,
     /// How many items it has in all.
     pub length: usize,
+}
+
+impl Report {
+    pub(super) fn new(read_as: Options, plan: &Plan, dataset: &Dataset, notes: Vec<Note>) -> Self {
+        // Long names shorten the lists, so that they cannot swell the report.
+        let mut room = 1usize << 20;
+        let mut first = |names: &mut dyn Iterator<Item = &str>| -> Vec<String> {
+            let fits = |name: &&str| room.checked_sub(name.len()).inspect(|&left| room = left).is_some();
+            names.take(100).take_while(fits).map(str::to_owned).collect()
+        };
+        let name = |&item: &u32| dataset.names.get(item as usize);
+        let preview = dataset.rows.iter().take(10).enumerate().map(|(position, row)| {
+            let mut least = BinaryHeap::new();
+            for &item in row {
+                least.push(item);
+                if least.len() > 100 {
+                    least.pop();
+                }
+            }
+            let items = first(&mut least.into_sorted_vec().iter().map(name));
+            Preview { id: dataset.id(position).into_owned(), items, length: row.len() }
+        });
+        let preview = preview.collect();
+        // The cells of a basket with no header are in no column worth listing.
+        let is_listed = |&at: &usize| {
+            plan.width < usize::MAX || plan.roles[at] != Role::Item || !plan.columns.written(at).is_empty()
+        };
+        let columns = (0..plan.roles.len()).filter(is_listed).take(1000).map(|at| {
+            let (column, role) = (plan.columns.name(at), plan.roles[at]);
+            let (values, distinct) = if let Some(attribute) =
+                dataset.attributes.iter().find(|it| it.name == column)
+            {
+                (first(&mut attribute.values.iter()), Some(attribute.values.len()))
+            } else if let Some(field) = dataset.fields.iter().find(|it| it.name == column) {
+                let value =
+                    |item| name(item).splitn(column.matches('=').count() + 2, '=').last().unwrap_or_default();
+                (first(&mut field.items.iter().map(value)), Some(field.items.len()))
+            } else {
+                (Vec::new(), (role == Role::Field).then_some(0))
+            };
+            Column { name: column.to_owned(), role, values, distinct }
+        });
+        Self { read_as, columns: columns.collect(), notes, preview }
+    }
 }

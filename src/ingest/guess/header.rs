@@ -1,0 +1,195 @@
+//! Where the data starts: after which titles, and whether after a header.
+
+use super::body::{Body, pattern, share};
+use super::sample::{Record, Sample};
+use super::separators::is_comment;
+use super::words::Name;
+use crate::ingest::options::Layout;
+use crate::ingest::value;
+
+/// What a row is, judged by the rows that follow it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Verdict {
+    /// It has values that the rows below have, or of their type.
+    Data,
+    Unknown,
+    /// None of its words occurs again, in ragged baskets whose other items do.
+    Odd,
+    /// The same, in baskets of one length.
+    Suspect,
+    /// None of its words occurs again, in columns whose other values do.
+    Novel,
+    /// It has the names of columns, or words above numbers.
+    Header,
+}
+
+/// How many of the first records are titles or comments.
+pub fn titles(records: &[Record], missing: &[String]) -> usize {
+    let is_comment = |record: &&Record| record.cells.first().is_some_and(|cell| is_comment(cell));
+    let comments = records.iter().take_while(is_comment).count().min(Sample::PLACED - 2);
+    let most = records.len().saturating_sub(1).min(Sample::PLACED - 2);
+    let filled = |record: &Record| record.filled().count();
+    let follows_titles = |&at: &usize| {
+        let is_title = |above: &Record| filled(above) < filled(&records[at]) || filled(above) <= 2;
+        let is_set_off = records[at].position > records[at - 1].position + 1;
+        // Above a true header is not a header, but perhaps a wide caption and a blank line.
+        (is_set_off || records[comments.min(at)..at].iter().all(is_title) && filled(&records[at]) > 1)
+            && records[at].filled().all(|cell| value::any_number(cell).is_none())
+    };
+    let is_header = |&at: &usize| {
+        judge(&records[at], &records[at + 1..records.len().min(at + 100)], missing) == Verdict::Header
+    };
+    let is_narrower = |&at: &usize| filled(&records[0]) < filled(&records[at]);
+    let header = (1..most)
+        .filter(follows_titles)
+        .take(8)
+        .find(is_header)
+        .filter(|at| is_narrower(at) || !is_header(&0));
+    header.unwrap_or_else(|| {
+        if comments > 0 && comments < records.len() { comments } else { caption(records, missing) }
+    })
+}
+
+/// The same for data with no sure header, where only a blank line sets off a title, whose words never recur.
+fn caption(records: &[Record], missing: &[String]) -> usize {
+    let placed = &records[..records.len().min(Sample::PLACED)];
+    let mut gaps = (1..placed.len()).filter(|&at| placed[at].position > placed[at - 1].position + 1);
+    let Some(at) = gaps.next_back().filter(|&at| at <= 5 && records.len() >= at + 5) else { return 0 };
+    let (above, below) = records.split_at(at);
+    let words = || above.iter().flat_map(Record::filled);
+    let recurs = |word: &str| below.iter().any(|record| record.filled().any(|cell| cell == word));
+    let is_prose = above.iter().all(|record| record.filled().count() <= 3)
+        && words().any(|word| word.contains([' ', ':']));
+    if is_prose && !words().any(recurs) && judge(&records[0], &records[1..], missing) != Verdict::Header {
+        at
+    } else {
+        0
+    }
+}
+
+impl Verdict {
+    /// Whether the row is a header, if that is clear. Every layout but baskets nearly always has one.
+    pub fn is_header(self, layouts: &[Layout]) -> Option<bool> {
+        match self {
+            Self::Data => Some(false),
+            _ if !layouts.contains(&Layout::Baskets) => Some(true),
+            Self::Unknown | Self::Odd => Some(false),
+            Self::Suspect | Self::Novel if layouts == [Layout::Baskets] => Some(false),
+            Self::Suspect => None,
+            Self::Novel | Self::Header => Some(true),
+        }
+    }
+}
+
+pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
+    let names: Vec<_> = first.filled().map(Name::new).collect();
+    let has_role = names.iter().any(Name::has_role);
+    // Files that were joined repeat their header.
+    let is_copy = |record: &Record| record.cells == first.cells;
+    let drops_copies =
+        has_role && names.len() > 1 || share(rest.iter().filter(|it| is_copy(it)).count(), rest.len()) < 0.01;
+    let rest: Vec<_> =
+        rest.iter().filter(|record| !(record.is_totals() || drops_copies && is_copy(record))).collect();
+    let body = Body::new(&rest, 0, missing);
+    let live = body.live();
+    let cell = |column: usize| first.cells.get(column).map_or("", String::as_str);
+    let is_word = |cell: &&str| value::any_number(cell).is_none();
+    let words: foldhash::HashSet<_> = first.filled().filter(is_word).collect();
+    let recurs = body.columns.iter().any(|column| column.counts.keys().any(|cell| words.contains(cell)));
+    let is_known = |name: &Name| name.is_known() || name.numbered().is_some_and(|(stem, _)| stem.has_role());
+    let known = names.iter().filter(|name| is_known(name)).count();
+    if known == names.len() && has_role && !recurs && !(rest.is_empty() && names.len() == 1) {
+        return Verdict::Header;
+    }
+    if rest.is_empty() {
+        return if words.len() == names.len() { Verdict::Unknown } else { Verdict::Data };
+    }
+    if first.cells.len() + usize::from(has_row_names(first, &rest)) < body.columns.len() {
+        return if recurs || words.len() < names.len() { Verdict::Data } else { Verdict::Unknown };
+    }
+    if !recurs && is_numbered(first, &body) || heads_marks(first, &body) {
+        return Verdict::Header;
+    }
+    // Each column of one type votes: a cell of its type is data, and any other a name.
+    let typed = live.iter().filter(|&&at| !cell(at).is_empty() && !missing.iter().any(|it| it == cell(at)));
+    let typed =
+        typed.filter_map(|&at| Some(pattern(cell(at)).as_ref() == Some(body.columns[at].pattern.as_ref()?)));
+    let (alike, unlike) = typed.fold((0, 0), |(alike, unlike), is_alike| {
+        (alike + usize::from(is_alike), unlike + usize::from(!is_alike))
+    });
+    let recurs_below = live
+        .iter()
+        .filter(|&&at| body.columns[at].counts.contains_key(cell(at)) && is_word(&cell(at)))
+        .count();
+    let spread = body.spread(&live);
+    let is_plain = !(recurs && spread.is_of_baskets()) && recurs_below * 10 < names.len();
+    if is_plain && (unlike > alike || has_role && words.len() == names.len() && !spread.is_of_baskets()) {
+        return Verdict::Header;
+    }
+    if !is_plain || alike > 0 {
+        return Verdict::Data;
+    }
+    if known * 2 >= names.len() && names.len() > 1 && !spread.is_of_baskets() && spread.lengths == 1 {
+        return Verdict::Header;
+    }
+    // The chance that a row of data has only new values, from how many values have occurred once.
+    let newness = |&at: &usize| {
+        let once = body.columns[at].counts.values().filter(|&&count| count == 1).count();
+        (once as f64 + 0.5) / (body.columns[at].filled as f64 + 1.0)
+    };
+    let is_varied =
+        live.len() > 1 && body.rows >= 4 && live.iter().any(|&at| body.columns[at].distinct() > 1);
+    let is_ragged =
+        rest.iter().any(|record| record.len != first.len) && spread.holes == 0.0 && spread.lengths > 1;
+    match live.iter().map(newness).product::<f64>() {
+        chance if chance > 0.05 || !is_varied => Verdict::Unknown,
+        _ if is_ragged && (spread.overlap > 0.0 || spread.lengths > 2) => Verdict::Odd,
+        _ if !spread.is_of_baskets() => Verdict::Novel,
+        chance if spread.lengths == 1 && chance < 0.002 => Verdict::Suspect,
+        _ => Verdict::Odd,
+    }
+}
+
+/// Whether each row has one cell more than the header, as R writes its row names.
+pub fn has_row_names(header: &Record, rows: &[&Record]) -> bool {
+    let firsts: foldhash::HashSet<_> = rows.iter().map(|row| row.cells.first()).collect();
+    header.len > 1
+        && rows.len() > 2
+        && firsts.len() == rows.len()
+        && rows.iter().all(|row| row.len == header.len + 1)
+        && rows.iter().any(|row| row.cells.len() == row.len)
+}
+
+/// Where a run like `Item 1, Item 2, …` starts that goes on to the last name.
+pub fn numbered_from(names: &[Name]) -> Option<usize> {
+    let follows = |pair: &[Name]| match (pair[0].numbered(), pair[1].numbered()) {
+        (Some((a, m)), Some((b, n))) => a.text() == b.text() && Some(n) == m.checked_add(1),
+        _ => false,
+    };
+    let start =
+        names.len().checked_sub(1 + names.windows(2).rev().take_while(|pair| follows(pair)).count())?;
+    (start + 1 < names.len() && names[start].numbered()?.1 <= start + 1).then_some(start)
+}
+
+/// Whether the row numbers its columns, in a way that the items below are not numbered.
+fn is_numbered(first: &Record, body: &Body) -> bool {
+    let names: Vec<_> = first.cells.iter().map(|cell| Name::new(cell)).collect();
+    numbered_from(&names).is_some_and(|start| {
+        let own = pattern(&first.cells[start]);
+        let is_alike =
+            body.columns.iter().skip(start).any(|column| column.share(|cell| pattern(cell) == own) > 0.3);
+        !is_alike && first.cells[..start].iter().all(|cell| pattern(cell).is_none())
+    })
+}
+
+/// Whether the row has names above columns of marks.
+fn heads_marks(first: &Record, body: &Body) -> bool {
+    let marked: Vec<_> = body.live().into_iter().filter(|&at| body.columns[at].has_marks()).collect();
+    let is_name = |&&at: &&usize| {
+        first.cells.get(at).is_some_and(|cell| !cell.is_empty() && value::mark(cell).is_none())
+    };
+    let is_matrix = body.spread(&marked).repeats > 0.0 || body.spread(&marked).holes > 0.0;
+    is_matrix
+        && marked.len() * 2 > body.live().len()
+        && marked.iter().filter(is_name).count() * 2 >= marked.len()
+}

@@ -1,0 +1,126 @@
+//! What one row is.
+
+use super::body::{Profile, share};
+use super::clues::{Clues, ambiguous};
+use super::header::numbered_from;
+use super::words::Name;
+use super::{lines, roles};
+use crate::error::Result;
+use crate::ingest::options::Layout;
+use crate::ingest::report::Role;
+
+/// The first of the `allowed` layouts that the sample bears out, from the most particular to the least.
+pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
+    let list = roles::list_column(clues)?;
+    let keys = lines::named_keys(clues);
+    let keys_repeat = keys.iter().any(|&key| clues.profile(key).distinct() < clues.profile(key).filled);
+    let has_named_lines =
+        !keys.is_empty() && !lines::named_items(clues).is_empty() && !has_item_columns(clues);
+    // Names such as `Milk, whole` in order lines are no lists.
+    let is_listed = list.is_some_and(|(column, _)| {
+        let is_sure = clues.profile(column).has_lists() || clues.names[column].is_list();
+        is_sure || !has_named_lines || !keys_repeat && clues.names[column].item_rank() > 0
+    });
+    if allowed == [Layout::Baskets, Layout::Lines] {
+        let is_lines = !is_listed
+            && (keys_repeat || clues.options.item_separator.is_none() && clues.body.live().len() > 1);
+        return Ok(if is_lines { Layout::Lines } else { Layout::Baskets });
+    }
+    if is_listed && (has_named_lines || !lines::have_shape(clues)?) {
+        return Ok(Layout::Baskets);
+    }
+    if is_onehot(clues) {
+        return Ok(Layout::Onehot);
+    }
+    if has_named_lines {
+        // A record for each customer or sale may well name one product among its many fields.
+        let is_table = !keys_repeat && clues.free().len() > 4 && clues.body.rows >= 50;
+        let is_order = keys.iter().any(|&key| clues.names[key].order_rank() > 0);
+        return match (is_table, is_order) {
+            (true, false) if clues.is_whole || keys.iter().any(|&key| clues.profile(key).counts_rows()) => {
+                Ok(Layout::Table)
+            }
+            (true, true) if clues.is_whole => {
+                Err(either("No id occurs twice, so rows may be records", Layout::Table))
+            }
+            _ => Ok(Layout::Lines),
+        };
+    }
+    if !has_item_columns(clues) && lines::have_shape(clues)? {
+        return Ok(Layout::Lines);
+    }
+    Ok(if are_baskets(clues) { Layout::Baskets } else { Layout::Table })
+}
+
+/// The error for rows that may be order lines, or else of the `other` layout.
+pub fn either(detail: &str, other: Layout) -> crate::error::Error {
+    ambiguous(detail, [Layout::Lines, other].map(|layout| vec![("layout", layout.name().to_owned())]))
+}
+
+/// Whether the header reads `Item 1, Item 2, …`, or rows go on past its one name for items.
+fn has_item_columns(clues: &Clues) -> bool {
+    let named = clues.names.iter().rposition(|name| !name.text().is_empty()).map_or(0, |last| last + 1);
+    let names = &clues.names[..named];
+    let is_item = |name: &Name| name.item_rank() > 0 || name.is_list();
+    let is_numbered = numbered_from(names)
+        .and_then(|start| names[start].numbered())
+        .is_some_and(|(stem, _)| is_item(&stem));
+    let overflows = |column: &Profile| share(column.filled, clues.body.rows) > 0.2;
+    is_numbered || names.last().is_some_and(is_item) && clues.body.columns.get(named).is_some_and(overflows)
+}
+
+fn is_onehot(clues: &Clues) -> bool {
+    let key = roles::id_column(clues, true);
+    let describes = |name: &Name, column: &Profile| {
+        !column.has_marks() && (name.says_id() || name.is_context() || name.is_date() || column.is_moment())
+    };
+    let mut columns = clues.free_where(|name, column| !describes(name, column));
+    columns.retain(|&column| Some(column) != key);
+    let profiles = || columns.iter().map(|&column| clues.profile(column));
+    let marked = profiles().filter(|column| column.has_marks()).count();
+    let absence = profiles().map(Profile::absence).sum::<f64>() / columns.len().max(1) as f64;
+    if !clues.has_header {
+        let is_plain = |column: &Profile| {
+            column.share(|cell| ["0", "1", "true", "false"].contains(&&*cell.to_lowercase())) == 1.0
+        };
+        return columns.len() >= 3
+            && clues.body.rows > 1
+            && profiles().all(|it| it.filled == clues.body.rows && is_plain(it));
+    }
+    // Sex, or a country, beside a few yes-or-no answers is a survey.
+    let is_survey = marked < 5
+        && clues
+            .free_where(|name, column| name.is_context() && !name.is_place() && !column.has_marks())
+            .len()
+            > 1;
+    columns.len() >= 2
+        && !is_survey
+        && (marked == columns.len()
+            || absence >= 0.4 && profiles().all(|column| column.has_counts() && column.absence() > 0.1)
+            || absence >= 0.75 && share(marked, columns.len()) >= 0.8)
+}
+
+fn are_baskets(clues: &Clues) -> bool {
+    let sides = roles::beside_baskets(clues);
+    let key = roles::id_column(clues, false);
+    let mut columns = clues.free();
+    columns.retain(|column| !sides.contains(column) && Some(*column) != key);
+    let spread = clues.body.spread(&columns);
+    let numeric = columns.iter().filter(|&&column| clues.profile(column).is_numeric()).count();
+    if clues.has_header {
+        let is_numbered = numbered_from(&clues.names).is_some();
+        let is_one_list = columns.len() == 1 && clues.names[columns[0]].has_role();
+        let is_ragged = spread.lengths > 1 && spread.holes < 0.1 && (numeric == 0 || is_numbered);
+        let is_mixed = spread.is_of_baskets() && (is_numbered || is_ragged && spread.overlap > 0.2);
+        return has_item_columns(clues) || is_one_list || is_mixed;
+    }
+    // With no names, only a record's fields need their position: `x` may mean something else in each.
+    let is_mixed =
+        numeric > 0 && numeric < columns.len() || columns.iter().any(|&at| clues.profile(at).has_fractions());
+    let is_record = clues.body.rows >= 10 && columns.len() > 2 && (spread.lengths == 1 || spread.holes > 0.0);
+    let is_spaced = clues.options.delimiter.as_deref() == Some("space");
+    let has_given_id = !clues.with_role(Role::Transaction).is_empty();
+    !is_record
+        || (is_spaced || has_given_id) && !is_mixed
+        || spread.repeats < 0.5 && (!is_mixed || spread.overlap > 0.2)
+}

@@ -1,0 +1,216 @@
+//! The columns of order lines.
+
+use super::body::{Profile, share};
+use super::clues::{Clues, Parameters, ambiguous};
+use super::layout::either;
+use super::words::Name;
+use crate::error::{Code, Result};
+use crate::ingest::options::Layout;
+use crate::ingest::report::Role;
+use crate::page::Note;
+
+/// The columns that a parameter, or else their name, makes likeliest to hold the transaction's id.
+pub fn named_keys(clues: &Clues) -> Vec<usize> {
+    let given = clues.with_role(Role::Transaction);
+    let repeats = |column: &Profile| column.distinct() < column.filled;
+    let rank = |name: &Name, column: &Profile| match name.order_rank() {
+        _ if column.has_lists() || column.has_fractions() || column.has_marks() && clues.body.rows > 50 => 0,
+        0 if name.is_bare_id() && repeats(column) => 3,
+        0 if name.is_person() => 2,
+        0 => name.is_bare_id().into(),
+        rank => 3 + rank,
+    };
+    if given.is_empty() { clues.best(rank) } else { given }
+}
+
+/// The same for the item.
+pub fn named_items(clues: &Clues) -> Vec<usize> {
+    let given = clues.with_role(Role::Item);
+    let rank = |name: &Name, column: &Profile| match name.item_rank() {
+        _ if column.has_lists() => 0,
+        Name::PLAIN_ITEM if column.is_coded() => Name::ITEM_CODE,
+        rank => rank,
+    };
+    if given.is_empty() { clues.best(rank) } else { given }
+}
+
+/// Pairs of columns whose values behave as an order's id and its items: the one repeats, and the other
+/// then differs. Words are preferred to numbers as items.
+fn shaped_pairs(clues: &Clues, keys: &[usize]) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    let free = clues.free();
+    for &key in keys.iter().take(8) {
+        let is_item = |&item: &usize| {
+            let column = clues.profile(item);
+            item != key
+                && !(column.has_fractions() || column.is_moment() || clues.names[item].is_measure())
+                && share(column.filled, clues.body.rows) > 0.9
+                && column.variation_within(&[clues.profile(key)]) >= 0.7
+        };
+        let mut items: Vec<_> = free.iter().copied().take(64).filter(is_item).collect();
+        if items.iter().any(|&item| !clues.profile(item).is_numeric()) {
+            items.retain(|&item| !clues.profile(item).is_numeric());
+        }
+        pairs.extend(items.into_iter().map(|item| (key, item)));
+    }
+    pairs
+}
+
+/// The columns whose values repeat as the ids of orders do.
+fn shaped_keys(clues: &Clues) -> Vec<usize> {
+    let is_pair = clues.free().len() == 2;
+    clues.free_where(|name, column| {
+        let is_id = column.is_coded() || is_pair && !column.is_numeric() || is_pair && column.is_moment();
+        let is_varied = column.distinct() >= 2 && column.distinct() * 100 >= column.filled;
+        is_id
+            && is_varied
+            && column.is_grouped()
+            && !name.is_measure()
+            && share(column.filled, clues.body.rows) > 0.9
+    })
+}
+
+/// Whether rows whose names do not say so are order lines, judged by their values.
+pub fn have_shape(clues: &Clues) -> Result<bool> {
+    let (free, rows) = (clues.free(), clues.body.rows);
+    let spread = clues.body.spread(&free);
+    let other = if clues.has_header { Layout::Table } else { Layout::Baskets };
+    let unsure = || Err(either("The rows may be order lines, with a transaction's id in one column", other));
+    if spread.is_of_baskets()
+        || !clues.has_header && spread.lengths > 1 && spread.holes == 0.0 && free.len() < 4
+    {
+        return Ok(false);
+    }
+    let is_sure = |&key: &usize| clues.roles[key].is_some() || clues.names[key].order_rank() > 1;
+    let named: Vec<_> =
+        named_keys(clues).into_iter().filter(|&key| !clues.profile(key).is_unique()).collect();
+    let is_named = |key: &usize| free.len() <= 3 || is_sure(key) && clues.profile(*key).is_grouped();
+    if named.iter().any(is_named) && !shaped_pairs(clues, &named).is_empty() {
+        return Ok(true);
+    }
+    let Some(&(key, item)) = shaped_pairs(clues, &shaped_keys(clues)).first() else {
+        // Lines in no order show only as many ids beside words.
+        let [key, item] = free[..] else { return Ok(false) };
+        let (key, item) = (clues.profile(key), clues.profile(item));
+        let may_be = key.is_coded()
+            && key.pattern != item.pattern
+            && !item.is_numeric()
+            && key.distinct() < key.filled;
+        return match may_be && item.variation_within(&[key]) >= 0.7 {
+            true if clues.has_header => unsure(),
+            may_be => Ok(may_be),
+        };
+    };
+    let (keys, items) = (clues.profile(key), clues.profile(item));
+    match free.len() {
+        // Pairs of numbers are as likely baskets of two, in order.
+        _ if keys.is_numeric() && items.is_numeric() && !clues.has_header => match keys.distinct() {
+            _ if rows < 8 || free.len() > 3 => Ok(false),
+            _ if free.len() == 3
+                && !free
+                    .iter()
+                    .any(|&at| at != key && clues.profile(at).distinct() * 4 < keys.distinct()) =>
+            {
+                Ok(false)
+            }
+            ..4 => Ok(false),
+            _ if clues.options.delimiter.as_deref() == Some("space") || free.len() == 3 => unsure(),
+            _ => Ok(true),
+        },
+        2 if keys.is_coded() && keys.pattern != items.pattern => Ok(true),
+        2 if keys.distinct() >= 5 => unsure(),
+        3..=4 if keys.is_coded() && key == free[0] && !items.is_numeric() && !clues.has_header => Ok(true),
+        3..=12 if keys.is_coded() && keys.distinct() >= 10 && !items.is_numeric() => unsure(),
+        _ => Ok(false),
+    }
+}
+
+/// Assigns the transaction's id, the item and the quantity.
+pub fn assign(clues: &mut Clues) -> Result<()> {
+    let (keys, items) = (key_choices(clues), named_items(clues));
+    let mut readings: Vec<(Vec<usize>, usize)> = Vec::new();
+    for key in keys {
+        let shaped = shaped_pairs(clues, &key[..1]).into_iter().map(|(_, item)| item).collect();
+        let is_text = |&at: &usize| !clues.profile(at).is_numeric();
+        let choices =
+            [items.clone(), shaped, clues.free().into_iter().filter(is_text).collect(), clues.free()];
+        let without_key =
+            |items: Vec<usize>| Vec::from_iter(items.into_iter().filter(|item| !key.contains(item)));
+        let items = choices.into_iter().map(without_key).find(|items| !items.is_empty()).unwrap_or_default();
+        readings.extend(items.into_iter().take(8).map(|item| (key.clone(), item)));
+    }
+    let (key, item) = match &readings[..] {
+        [reading] => reading.clone(),
+        [] => {
+            let error = Code::UnreadableData.because("Order lines need a column of ids and another of items");
+            return Err(error.hint("Check `delimiter` and `layout`."));
+        }
+        _ => {
+            let detail = "It is not clear which columns hold the transaction's id and the item";
+            return Err(ambiguous(detail, readings.iter().map(|(key, item)| parameters(clues, key, *item))));
+        }
+    };
+    if clues.options.transaction_column.is_empty() {
+        key.into_iter().for_each(|column| clues.assign(column, Role::Transaction));
+    }
+    if clues.options.item_column.is_none() {
+        clues.assign(item, Role::Item);
+        let codes = clues.free_where(|name, _| name.item_rank() == Name::ITEM_CODE);
+        if !codes.is_empty() {
+            let (names, codes) = (clues.columns.list(&[item]), clues.columns.list(&codes));
+            let message =
+                format!("Items are read from {names}, not from the codes in {codes}; `item_column` chooses.");
+            clues.notes.push(Note::new("names_preferred", message));
+        }
+    }
+    let is_counted =
+        |column: &Profile| column.share(|cell| crate::ingest::value::is_positive(cell).is_some()) >= 0.5;
+    let quantities = clues.best(|name, column| if is_counted(column) { name.quantity_rank() } else { 0 });
+    if let (None, Some(&quantity)) = (&clues.options.quantity_column, quantities.first()) {
+        clues.assign(quantity, Role::Quantity);
+    }
+    Ok(())
+}
+
+/// The keys that the transaction may have, each of one column or two.
+fn key_choices(clues: &Clues) -> Vec<Vec<usize>> {
+    if !clues.options.transaction_column.is_empty() {
+        return vec![clues.with_role(Role::Transaction)];
+    }
+    let items = named_items(clues);
+    let shaped = shaped_pairs(clues, &shaped_keys(clues)).into_iter().map(|(key, _)| key).collect();
+    let free = clues.free_where(|_, column| !column.has_fractions());
+    let coded = clues.free_where(|name, column| column.is_coded() && !name.is_measure());
+    let choices = [named_keys(clues), shaped, coded, free].map(|mut keys: Vec<usize>| {
+        keys.retain(|key| !items.contains(key));
+        keys.dedup();
+        keys.truncate(if clues.free().len() == 2 { 1 } else { 8 });
+        keys
+    });
+    let mut keys = choices.into_iter().find(|keys| !keys.is_empty()).unwrap_or_default();
+    // Two columns that group the rows alike are the same key.
+    if let Some(&first) = keys.first() {
+        let is_fixed_by = |a: usize, b: usize| clues.profile(a).variation_within(&[clues.profile(b)]) == 0.0;
+        keys.retain(|&key| key == first || !(is_fixed_by(key, first) && is_fixed_by(first, key)));
+    }
+    let [key] = keys[..] else { return keys.into_iter().map(|key| vec![key]).collect() };
+    // A customer comes back on other days, and stores may each number their receipts from 1.
+    let is_person = clues.names[key].is_person();
+    let splits = |name: &Name, column: &Profile| {
+        let is_day = name.is_date() && column.share(|cell| cell.contains(':')) == 0.0;
+        let variation = || column.variation_within(&[clues.profile(key)]);
+        if is_person {
+            name.is_date() && (!clues.is_whole || variation() > 0.0)
+        } else {
+            (is_day || name.is_place()) && variation() > 0.1
+        }
+    };
+    let splitting = clues.free_where(splits).into_iter().filter(|&column| column != key);
+    splitting.map(|column| vec![key, column]).chain([vec![key]]).collect()
+}
+
+fn parameters(clues: &Clues, key: &[usize], item: usize) -> Parameters {
+    let name = |column: usize| clues.columns.name(column).to_owned();
+    let key = key.iter().map(|&column| ("transaction_column", name(column)));
+    [("layout", "lines".to_owned())].into_iter().chain(key).chain([("item_column", name(item))]).collect()
+}

@@ -1,0 +1,135 @@
+//! The first rows of a source, as text.
+
+use crate::budget::{Reservation, Work};
+use crate::dataset::normalize;
+use crate::error::Result;
+use crate::ingest::block::{Block, LIST_MARK, Row};
+use crate::ingest::format::{Scan, Sink, Source};
+use crate::ingest::{limits, value};
+use std::sync::{Mutex, PoisonError};
+
+const MOST_ROWS: usize = 1000;
+const MOST_CELLS: usize = 100_000;
+const MOST_BYTES: usize = 2 << 20;
+
+/// Stands for a cell that holds one of the format's own lists.
+pub const LIST: &str = "\u{fffc}";
+
+pub struct Record {
+    /// Normalised, and with no empty ones at the end.
+    pub cells: Vec<String>,
+    /// How many cells the file has for it.
+    pub len: usize,
+    /// How many lines or rows come before it; known for the first [`Sample::PLACED`].
+    pub position: usize,
+}
+
+impl Record {
+    pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    pub fn is_totals(&self) -> bool {
+        value::is_totals(self.cells.iter().map(String::as_bytes))
+    }
+}
+
+pub struct Sample {
+    /// The rows that are not blank.
+    pub records: Vec<Record>,
+    /// Whether the source has no other rows.
+    pub is_whole: bool,
+    most_rows: usize,
+    width: usize,
+    bytes: usize,
+    memory: Reservation,
+}
+
+impl Sample {
+    pub const PLACED: usize = 32;
+
+    /// `is_spaced` says that spaces separate cells.
+    pub fn take(source: &mut dyn Source, skip: usize, is_spaced: bool, work: &Work) -> Result<Self> {
+        let memory = work.account().nothing();
+        let sample =
+            Self { records: Vec::new(), is_whole: true, most_rows: MOST_ROWS, width: 0, bytes: 0, memory };
+        let sink = Sampler { sample: Mutex::new(sample), is_spaced };
+        source.scan(&Scan { skip, wanted: None, is_positional: true, threads: 1, sink: &sink, work })?;
+        Ok(sink.sample.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn push(&mut self, row: Row) -> Result<()> {
+        let texts = || row.cells().take(limits::COLUMNS + 1).map(|cell| cell.bytes());
+        let bytes: usize = texts().map(|bytes| bytes.len().min(2 * limits::NAME_BYTES)).sum();
+        // With room for the profiles and the names of the columns.
+        let new_columns = texts().count().saturating_sub(self.width);
+        self.memory.grow(4 * bytes + 128 * texts().count() + 512 * new_columns)?;
+        let text = |bytes: &[u8]| match bytes {
+            [LIST_MARK, ..] => LIST.to_owned(),
+            _ => normalize(&String::from_utf8_lossy(&bytes[..bytes.len().min(2 * limits::NAME_BYTES)]))
+                .into_owned(),
+        };
+        let mut cells: Vec<_> = texts().map(text).collect();
+        let len = cells.len();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        let position = if self.records.len() < Self::PLACED { row.position() } else { 0 };
+        // Excel's `sep=;` names the delimiter, and is no row.
+        if position > 0
+            || !self.records.is_empty()
+            || !matches!(&cells[..], [cell] if is_separator_line(cell))
+        {
+            (self.width, self.bytes) = (self.width + new_columns, self.bytes + bytes);
+            self.records.push(Record { cells, len, position });
+        }
+        Ok(())
+    }
+
+    fn has_room(&self) -> bool {
+        let rows = self.records.len();
+        rows < 8 || rows < self.most_rows && rows * self.width < MOST_CELLS && self.bytes < MOST_BYTES
+    }
+}
+
+fn is_separator_line(cell: &str) -> bool {
+    cell.len() <= 5 && cell.to_lowercase().starts_with("sep=")
+}
+
+/// Whether rows of whole numbers can only be baskets, as FIMI's are, and not order lines or marks.
+pub fn are_numbered_baskets(records: &[Record]) -> bool {
+    let cells = || records.iter().flat_map(Record::filled);
+    let is_narrow =
+        records.iter().all(|record| record.len == records[0].len && (2..=3).contains(&record.len));
+    let is_matrix = records.iter().all(|record| record.len == records[0].len)
+        && cells().all(|cell| cell == "0" || cell == "1");
+    cells().all(value::is_digits) && !is_narrow && !is_matrix
+}
+
+struct Sampler {
+    sample: Mutex<Sample>,
+    is_spaced: bool,
+}
+
+impl Sink for Sampler {
+    fn add(&self, _worker: usize, block: &Block) -> Result<()> {
+        let mut sample = self.sample.lock().unwrap_or_else(PoisonError::into_inner);
+        for row in block.rows().filter(|row| !row.is_blank()) {
+            if !sample.has_room() {
+                sample.is_whole = false;
+                break;
+            }
+            sample.push(row)?;
+            // More rows would tell no more, and take longer than reading a small file.
+            if sample.records.len() == Sample::PLACED
+                && self.is_spaced
+                && are_numbered_baskets(&sample.records)
+            {
+                sample.most_rows = Sample::PLACED;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_full(&self) -> bool {
+        !self.sample.lock().unwrap_or_else(PoisonError::into_inner).is_whole
+    }
+}

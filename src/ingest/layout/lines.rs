@@ -1,0 +1,52 @@
+//! A row is an order line: a transaction id and an item.
+
+use crate::dataset::normalize;
+use crate::error::Result;
+use crate::ingest::assemble::Collector;
+use crate::ingest::block::{Cell, Row};
+use crate::ingest::notes::Event;
+use crate::ingest::plan::Plan;
+use crate::ingest::value;
+
+/// `run` is the first line of the group that is being read. Lines with the same id and attributes
+/// extend it, so an id is cleaned and looked up once for each run and not for each line.
+#[inline]
+pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut Collector) -> Result<()> {
+    match plan.quantity.map_or(Ok(Some(true)), |column| is_bought(plan, row, row.cell(column)))? {
+        Some(true) => {}
+        Some(false) => return drop_line(Event::NotBought, out),
+        None => out.tally.add(Event::UnreadableQuantity, 1),
+    }
+    let is_same =
+        |first: Row, columns: &[usize]| columns.iter().all(|&at| first.cell(at).is_same(row.cell(at)));
+    let extends = run.is_some_and(|first| is_same(first, &plan.keys) && is_same(first, &plan.attributes));
+    if !extends && !out.read_id(row)? {
+        return drop_line(Event::NoId, out);
+    }
+    let start = out.position();
+    out.add_names(row, row.cell(plan.items[0]))?;
+    if out.position() == start {
+        return drop_line(Event::NoItem, out);
+    }
+    if !extends {
+        out.begin_group(row, start)?;
+        *run = Some(row);
+    }
+    Ok(())
+}
+
+fn drop_line(reason: Event, out: &mut Collector) -> Result<()> {
+    out.tally.add(reason, 1);
+    Ok(())
+}
+
+/// Whether a quantity is above 0, as a missing one is taken to be; `None` if it is not a number.
+#[inline]
+fn is_bought(plan: &Plan, row: Row, quantity: Cell) -> Result<Option<bool>> {
+    if let [b'1'..=b'9'] | [b'1'..=b'9', .., b'0'..=b'9'] = quantity.bytes() {
+        return Ok(Some(true));
+    }
+    let text = normalize(row.text(quantity)?);
+    let is_missing = text.is_empty() || plan.missing.iter().any(|missing| *missing == text);
+    Ok(if is_missing { Some(true) } else { value::is_positive(&text) })
+}
