@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::fmt;
+use utoipa::ToSchema;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, in a form that programs can match on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     InvalidParameter,
@@ -78,6 +79,11 @@ struct Failure {
 }
 
 impl Error {
+    /// What a client is told of a panic.
+    pub fn panicked() -> Self {
+        Code::Internal.because("The work failed unexpectedly").hint("The service's log has the cause.")
+    }
+
     pub fn code(&self) -> Code {
         self.0.code
     }
@@ -103,6 +109,32 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// An error as the API shows it: a problem document (RFC 9457).
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Problem {
+    pub r#type: String,
+    pub title: String,
+    pub status: u16,
+    /// Names the parameter, line or column at fault.
+    pub detail: String,
+    pub code: Code,
+    /// What to do instead.
+    #[schema(required)]
+    pub hint: Option<String>,
+    #[serde(flatten)]
+    #[schema(value_type = std::collections::HashMap<String, Value>)]
+    extra: Map<String, Value>,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let Failure { code, detail, hint, extra } = *error.0;
+        let (status, title) = code.status_and_title();
+        let r#type = format!("urn:basketry:problem:{}", serde_json::json!(code).as_str().unwrap_or_default());
+        Self { r#type, title: title.to_owned(), status, detail, code, hint, extra }
+    }
+}
 
 /// The candidates that `word` may be a misspelling or a part of, best first.
 pub fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, most: usize) -> Vec<&'a str> {
