@@ -36,12 +36,15 @@ struct Flags {
 }
 
 fn all_params() -> impl Iterator<Item = (&'static str, &'static Param)> {
-    GROUPS.into_iter().flat_map(|(heading, lists)| lists.iter().copied().flatten().map(move |param| (heading, param)))
+    GROUPS
+        .into_iter()
+        .flat_map(|(heading, lists)| lists.iter().copied().flatten().map(move |param| (heading, param)))
 }
 
 pub fn command() -> Command {
     let flag = |(heading, param): (&'static str, &Param)| {
-        let flag = Arg::new(param.name).long(param.name.replace('_', "-")).help(param.about).help_heading(heading);
+        let flag =
+            Arg::new(param.name).long(param.name.replace('_', "-")).help(param.about).help_heading(heading);
         let flag = flag.action(ArgAction::Append).allow_negative_numbers(true);
         match param.shape {
             Shape::Text | Shape::Texts => flag.value_name("TEXT"),
@@ -55,7 +58,8 @@ pub fn command() -> Command {
 
 pub fn run(arguments: &ArgMatches) -> Result<()> {
     let flags = Flags::from_arg_matches(arguments).expect("clap has checked the flags");
-    let values = |name| arguments.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value));
+    let values =
+        |name| arguments.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value));
     let params: Params = all_params().flat_map(|(_, param)| values(param.name)).collect();
     params.check(&GROUPS.map(|(_, lists)| lists).concat())?;
     let kind = Kind::new(&params);
@@ -63,21 +67,28 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
 
     let budget = Budget::new(flags.resources.memory_limit()?);
     let new_work = |beside| Work::new(Account::new(&budget, beside), flags.resources.threads());
-    let file = open(&flags.file).map_err(|error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", flags.file)))?;
+    let file = open(&flags.file)
+        .map_err(|error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", flags.file)))?;
     let reading = ingest::read(&file, &options, u64::MAX, &new_work(0))?;
     reading.report.notes.iter().for_each(|note| eprintln!("note: {}", note.message));
 
-    let (work, purpose) = (new_work(reading.dataset.bytes()), if flags.count { Purpose::Count } else { presentation.purpose() });
+    let (work, purpose) = (
+        new_work(reading.dataset.bytes()),
+        if flags.count { Purpose::Count } else { presentation.purpose() },
+    );
     let plan = Plan::new(Arc::new(reading.dataset), kind, &params, purpose)?;
     let print = |bytes: &[u8]| io::stdout().write_all(bytes).map_err(cannot_print);
     let outcome = match purpose {
-        Purpose::Count => print(format!("{}\n", with_progress(&work, || plan.count(&work))?.total).as_bytes()),
+        Purpose::Count => {
+            print(format!("{}\n", with_progress(&work, || plan.count(&work))?.total).as_bytes())
+        }
         Purpose::Stream if io::stdout().is_terminal() => export::write(&plan, &presentation, &print, &work),
         Purpose::Stream => with_progress(&work, || export::write(&plan, &presentation, &print, &work)),
         Purpose::Page => {
             let results = with_progress(&work, || plan.run(&work))?;
             if params.has(&FORMAT) {
-                let page = export::page(&results, &presentation, |offset| format!("--offset {offset}"), &work)?;
+                let page =
+                    export::page(&results, &presentation, |offset| format!("--offset {offset}"), &work)?;
                 print(&[&page[..], b"\n"].concat())
             } else {
                 print(export::table(&results, &presentation, &work)?.as_bytes())
@@ -114,7 +125,8 @@ fn with_progress<T>(work: &Work, task: impl FnOnce() -> T) -> T {
     let (running, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("mining {wide_bar} {percent:>3}% {elapsed}").expect("the template is valid");
+            let style = ProgressStyle::with_template("mining {wide_bar} {percent:>3}% {elapsed}")
+                .expect("the template is valid");
             let bar = ProgressBar::new(1000).with_style(style);
             while ended.recv_timeout(Duration::from_millis(200)) == Err(mpsc::RecvTimeoutError::Timeout) {
                 bar.set_position((work.progress() * 1000.0) as u64);

@@ -1,0 +1,52 @@
+//! The HTTP interface: routes, guards, the spec and the embedded pages. It holds no mining logic.
+
+mod body;
+mod guard;
+mod metrics;
+mod observe;
+mod pages;
+mod problem;
+mod request;
+mod routes;
+mod server;
+mod spec;
+
+pub use guard::Access;
+pub use server::serve;
+
+use crate::service::Service;
+use axum::Router;
+use axum::middleware::from_fn_with_state;
+use metrics::Metrics;
+use std::sync::Arc;
+use std::time::Duration;
+use tower_http::catch_panic::CatchPanicLayer;
+
+/// What the handlers share.
+struct App {
+    service: Arc<Service>,
+    access: Access,
+    metrics: Metrics,
+    /// How long a client may send or take nothing before it is dropped.
+    client_timeout: Duration,
+}
+
+type State = axum::extract::State<Arc<App>>;
+
+/// A request passes the layers from the last to the first.
+fn router(app: Arc<App>) -> Router {
+    let refusing_other_methods =
+        |router: Router<_>| router.method_not_allowed_fallback(problem::wrong_method);
+    let mut guarded = refusing_other_methods(routes::router(routes::guarded()))
+        .fallback(problem::no_route)
+        .layer(from_fn_with_state(app.clone(), guard::key));
+    if let Some(cors) = app.access.cors() {
+        guarded = guarded.layer(cors);
+    }
+    let open = refusing_other_methods(routes::router(routes::open()).merge(pages::router()));
+    open.merge(guarded.layer(from_fn_with_state(app.clone(), guard::site)))
+        .layer(from_fn_with_state(app.clone(), guard::host))
+        .layer(CatchPanicLayer::custom(problem::panicked))
+        .layer(from_fn_with_state(app.clone(), observe::observe))
+        .with_state(app)
+}

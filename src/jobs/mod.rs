@@ -1,0 +1,11 @@
+//! Running work: the blocking pool, the caches in front of it, and the board of submitted jobs.
+
+mod board;
+mod cache;
+mod job;
+mod pool;
+
+pub use board::Board;
+pub use cache::{Cache, CacheUse, Key};
+pub use job::Job;
+pub use pool::{Lane, Pool, Terms, detach};

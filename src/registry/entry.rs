@@ -1,0 +1,75 @@
+//! One version of one dataset, in memory or not.
+
+use crate::budget::{Account, Budget, Work};
+use crate::dataset::Dataset;
+use crate::error::Result;
+use crate::store::{DatasetFile, StoredDataset};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+pub struct Entry {
+    pub id: String,
+    pub version: u64,
+    /// The memory that it takes when loaded.
+    pub bytes: usize,
+    pub(super) file: DatasetFile,
+    budget: Arc<Budget>,
+    /// Locked during a load, so that those who need the dataset then share one.
+    loaded: Mutex<Option<Loaded>>,
+}
+
+struct Loaded {
+    dataset: Arc<Dataset>,
+    used: Instant,
+}
+
+impl Loaded {
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.dataset) == 1
+    }
+}
+
+impl Entry {
+    pub(super) fn new(
+        StoredDataset { id, version, bytes }: StoredDataset,
+        file: DatasetFile,
+        dataset: Option<Dataset>,
+        budget: &Arc<Budget>,
+    ) -> Self {
+        let loaded = dataset.map(|dataset| Loaded { dataset: Arc::new(dataset), used: Instant::now() });
+        Self { id, version, bytes: bytes as usize, file, budget: budget.clone(), loaded: Mutex::new(loaded) }
+    }
+
+    /// The dataset, read from disk if need be. It blocks.
+    pub fn load(&self, work: &Work) -> Result<Arc<Dataset>> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let dataset = match loaded.take() {
+            Some(loaded) => loaded.dataset,
+            None => Arc::new(self.file.read(&self.id, &Account::new(&self.budget, 0), work)?),
+        };
+        *loaded = Some(Loaded { dataset: dataset.clone(), used: Instant::now() });
+        Ok(dataset)
+    }
+
+    /// False once it is replaced or deleted.
+    pub fn is_current(&self) -> bool {
+        self.file.is_kept()
+    }
+
+    // These only try the lock: a load reserves memory while it holds it, and so may be their caller.
+
+    pub(super) fn is_loaded(&self) -> bool {
+        self.loaded.try_lock().is_ok_and(|loaded| loaded.is_some())
+    }
+
+    /// When it was last used, if it is in memory and nothing uses it now.
+    pub(super) fn idle_since(&self) -> Option<Instant> {
+        self.loaded.try_lock().ok()?.as_ref().filter(|loaded| loaded.is_idle()).map(|loaded| loaded.used)
+    }
+
+    pub(super) fn unload(&self) {
+        if let Ok(mut loaded) = self.loaded.try_lock() {
+            loaded.take_if(|loaded| loaded.is_idle());
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Searches that run without a client waiting.
+
+use super::rendered::Rendered;
+use super::datasets::new_id;
+use super::search::Search;
+use super::submission::{DATASET, Submission};
+use super::{Question, Service, View};
+use crate::budget::Work;
+use crate::error::{Code, Result};
+use crate::export::Presentation;
+use crate::jobs::{Job, Lane, detach};
+use crate::page::Paging;
+use crate::params::{Param, Params};
+use crate::query::{Kind, Purpose};
+use crate::registry::Entry;
+use crate::store::{JobInfo, Status, now};
+use bytes::Bytes;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub const WAIT: Param =
+    Param::integer("wait", 0..=3600, "Hold the answer up to this many seconds for the job to end.");
+
+impl Service {
+    /// Refuses at once whatever the `GET` would refuse before it searches.
+    pub async fn submit(self: Arc<Self>, body: &[u8]) -> Result<JobInfo> {
+        let submission = Submission::parse(body)?;
+        let params = submission.params()?;
+        let dataset =
+            params.text(&DATASET).ok_or_else(|| DATASET.invalid("is missing").hint(DATASET.about))?;
+        let info = JobInfo {
+            id: new_id(),
+            dataset: dataset.to_owned(),
+            kind: Kind::new(&params),
+            parameters: submission.into_parameters(),
+            status: Status::Queued,
+            progress: 0.0,
+            total: None,
+            error: None,
+            created_at: now(),
+            started_at: None,
+            finished_at: None,
+        };
+        let entry = self.registry.get(dataset)?;
+        let search = self.search_of(&info, &entry)?;
+        self.pool.run(self.request_terms(entry.bytes), move |work| search.plan(work).map(drop)).await?;
+        detach(async move {
+            let job = self.board.add(info.clone(), entry).await?;
+            tokio::spawn(self.carry_out(job));
+            Ok(info)
+        })
+        .await
+    }
+
+    pub async fn job(&self, id: &str, params: &Params) -> Result<JobInfo> {
+        let job = self.board.get(id)?;
+        if let Some(seconds) = params.value(&WAIT) {
+            tokio::select! {
+                () = job.ended() => (),
+                () = self.stopping() => (),
+                () = tokio::time::sleep(Duration::from_secs(seconds)) => (),
+            }
+        }
+        Ok(job.info())
+    }
+
+    /// A page of [`JobInfo`], newest first, as JSON.
+    pub fn jobs(&self, question: &Question) -> Result<Bytes> {
+        let (jobs, paging) = (self.board.all(), Paging::new(&question.params));
+        let shown = jobs.iter().rev().skip(paging.offset).take(paging.limit);
+        let mut page = paging.page(shown.map(|job| job.info()).collect(), jobs.len());
+        page.link(|offset| question.link(offset));
+        Rendered::json(&page, self.reserve(0)?).map(Bytes::from_owner)
+    }
+
+    /// Results that are no longer in the cache are mined again.
+    pub async fn job_results(self: &Arc<Self>, id: &str, question: Question) -> Result<View> {
+        let job = self.board.get(id)?;
+        let info = job.info();
+        let presentation = Presentation::new(info.kind, &question.params)?;
+        let hint = match info.status {
+            Status::Succeeded => {
+                return self.view(self.search_of(&info, &job.entry)?, presentation, question).await;
+            }
+            Status::Queued | Status::Running => format!("Wait for it with GET /v1/jobs/{id}?wait=30."),
+            Status::Failed => format!("GET /v1/jobs/{id} says why, in `error`."),
+            Status::Canceled => "Submit it again.".to_owned(),
+        };
+        Err(Code::NoResults
+            .because(format!("The status of job {id:?} is `{}`", info.status.name()))
+            .hint(hint))
+    }
+
+    pub async fn cancel_job(self: Arc<Self>, id: &str) -> Result<JobInfo> {
+        let job = self.board.get(id)?;
+        detach(async move {
+            self.board.cancel(&job).await;
+            Ok(job.info())
+        })
+        .await
+    }
+
+    pub async fn delete_job(self: Arc<Self>, id: String) -> Result<()> {
+        detach(async move { self.board.delete(&id).await }).await
+    }
+
+    /// Runs `job` until it ends, by its own doing or another's.
+    pub(super) async fn carry_out(self: Arc<Self>, job: Arc<Job>) {
+        tokio::select! {
+            outcome = self.persevere(&job) => self.board.finish(&job, outcome).await,
+            () = job.ended() => (),
+            () = self.stopping() => (),
+        }
+    }
+
+    /// A job has no client to try again when other work holds the memory, so it does that itself.
+    async fn persevere(&self, job: &Job) -> Result<usize> {
+        let (mut pause, mut first_refusal) = (Duration::from_millis(250), None);
+        loop {
+            let outcome = self.attempt(job).await;
+            let is_crowded = outcome.as_ref().is_err_and(|error| error.code() == Code::Busy);
+            if !is_crowded
+                || first_refusal.get_or_insert_with(Instant::now).elapsed() >= self.settings.job_time_limit
+            {
+                return outcome;
+            }
+            // Jobs that crowded each other out must not come back together.
+            tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64())).await;
+            pause = (pause * 2).min(Duration::from_secs(30));
+        }
+    }
+
+    async fn attempt(&self, job: &Job) -> Result<usize> {
+        let (search, cache) = (self.search_of(&job.info(), &job.entry)?, self.results.clone());
+        let terms = search.terms(Lane::Job);
+        let mine = move |work: &Work| {
+            let (key, plan) = search.plan(work)?;
+            Ok(match cache.get(&key) {
+                Some(results) => results.total(),
+                None => cache.keep(&search.entry, key, plan.run(work)?).total(),
+            })
+        };
+        self.pool.run_watched(terms, |work| job.start(work), mine).await
+    }
+
+    fn search_of(&self, info: &JobInfo, entry: &Arc<Entry>) -> Result<Search> {
+        let params = Submission::parse(info.parameters.get().as_bytes())?.params()?;
+        let (entry, time) = (entry.clone(), self.settings.job_time_limit);
+        Ok(Search { entry, kind: info.kind, params, purpose: Purpose::Page, time })
+    }
+}

@@ -1,0 +1,146 @@
+//! Mining a dataset, and showing the results as a page or a stream.
+
+use super::rendered::Rendered;
+use super::{Question, Service};
+use crate::budget::{Reservation, Work};
+use crate::error::{Code, Result};
+use crate::export::{self, Presentation};
+use crate::jobs::{Key, Lane, Terms};
+use crate::params::Params;
+use crate::query::{Kind, Plan, Purpose, Results};
+use crate::registry::Entry;
+use bytes::Bytes;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+use tokio::sync::mpsc;
+
+/// A stream's chunks that exist at once: one being made or waiting, and two that the connection holds.
+const CHUNKS_IN_FLIGHT: usize = 3;
+
+/// What to mine, and how long that may take.
+pub(super) struct Search {
+    pub entry: Arc<Entry>,
+    pub kind: Kind,
+    pub params: Params,
+    pub purpose: Purpose,
+    pub time: Duration,
+}
+
+impl Search {
+    /// It blocks, because the dataset may have to be loaded.
+    pub fn plan(&self, work: &Work) -> Result<(Key, Plan)> {
+        let plan = Plan::new(self.entry.load(work)?, self.kind, &self.params, self.purpose)?;
+        let (kind, params) = plan.key();
+        Ok((Key { version: self.entry.version, subject: kind.name().to_owned(), params }, plan))
+    }
+
+    pub fn terms(&self, lane: Lane) -> Terms {
+        Terms { lane, time: self.time, beside: self.entry.bytes }
+    }
+}
+
+/// Results, as they were asked for.
+pub enum View {
+    Page(Bytes),
+    Stream { chunks: Chunks, content_type: &'static str, file_name: String },
+}
+
+/// The pieces of a stream. Dropping this stops their making.
+pub struct Chunks {
+    receiver: mpsc::Receiver<Result<Option<Vec<u8>>>>,
+    _memory: Reservation,
+}
+
+impl Chunks {
+    /// `None` only when the stream is whole.
+    pub async fn next(&mut self) -> Result<Option<Vec<u8>>> {
+        self.receiver.recv().await.unwrap_or_else(|| Err(Code::Canceled.because("The service stopped")))
+    }
+}
+
+impl Service {
+    pub async fn mine(self: &Arc<Self>, id: &str, kind: Kind, question: Question) -> Result<View> {
+        let (entry, question) = self.pin(id, question)?;
+        let presentation = Presentation::new(kind, &question.params)?;
+        let (params, purpose) = (question.params.clone(), presentation.purpose());
+        let search = Search { entry, kind, params, purpose, time: self.settings.time_limit };
+        self.view(search, presentation, question).await
+    }
+
+    /// A [`crate::query::Counts`], as JSON.
+    pub async fn count(self: &Arc<Self>, id: &str, question: Question) -> Result<Bytes> {
+        self.analyse(id, question, |dataset, Question { params, .. }, work| {
+            Plan::new(dataset.clone(), Kind::new(params), params, Purpose::Count)?.count(work)
+        })
+        .await
+    }
+
+    pub(super) async fn view(
+        self: &Arc<Self>,
+        search: Search,
+        presentation: Presentation,
+        question: Question,
+    ) -> Result<View> {
+        if presentation.purpose() == Purpose::Stream {
+            // Boxed, so that a cached page does not carry this future's size around.
+            return Box::pin(self.stream(search, presentation)).await;
+        }
+        let (entry, time, key) = (search.entry.clone(), search.time, question.key(&search.entry));
+        let page =
+            self.answers.get_or_make(&entry, key, time, || self.clone().page(search, presentation, question));
+        Ok(View::Page(page.await?.share()))
+    }
+
+    async fn page(
+        self: Arc<Self>,
+        search: Search,
+        presentation: Presentation,
+        question: Question,
+    ) -> Result<Rendered> {
+        let (results, terms) = self.results(search).await?;
+        let render = move |work: &Work| {
+            let page = export::page(&results, &presentation, |offset| question.link(offset), work)?;
+            Rendered::new(page, work.account().nothing())
+        };
+        self.pool.run(terms, render).await
+    }
+
+    /// The first chunk is made before the answer begins, so that most failures are still a problem document.
+    async fn stream(&self, search: Search, presentation: Presentation) -> Result<View> {
+        let file_name = format!("{}-{}.{}", search.entry.id, search.kind.name(), presentation.extension());
+        let content_type = presentation.content_type();
+        let (results, terms) = self.results(search).await?;
+        let _memory = self.reserve(CHUNKS_IN_FLIGHT * results.total().saturating_mul(256).min(1 << 20))?;
+        let (stream, pool) =
+            (Arc::new(Mutex::new(export::Stream::new(results, presentation))), self.pool.clone());
+        let next = move || {
+            let stream = stream.clone();
+            pool.run(Terms { lane: Lane::Chunk, ..terms }, move |work| {
+                stream.lock().unwrap_or_else(PoisonError::into_inner).next_chunk(work)
+            })
+        };
+        let mut chunk = Ok(next().await?);
+        let (sender, receiver) = mpsc::channel(1);
+        tokio::spawn(async move {
+            while let Ok(Some(_)) = chunk {
+                // Waiting for room here, and not in the pool, is why a slow client holds no worker.
+                if sender.send(chunk).await.is_err() || sender.reserve().await.is_err() {
+                    return;
+                }
+                chunk = tokio::select! { chunk = next() => chunk, () = sender.closed() => return };
+            }
+            drop(sender.send(chunk).await);
+        });
+        Ok(View::Stream { chunks: Chunks { receiver, _memory }, content_type, file_name })
+    }
+
+    /// The results of `search`, and the terms for work that reads them.
+    async fn results(&self, search: Search) -> Result<(Arc<Results>, Terms)> {
+        let (entry, terms) = (search.entry.clone(), search.terms(Lane::Request));
+        let (key, plan) = self.pool.run(terms, move |work| search.plan(work)).await?;
+        let mine = || self.pool.run(terms, move |work| plan.run(work));
+        let results = self.results.get_or_make(&entry, key, terms.time, mine).await?;
+        let beside = terms.beside + results.bytes();
+        Ok((results, Terms { beside, ..terms }))
+    }
+}

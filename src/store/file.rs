@@ -1,0 +1,147 @@
+//! The file of one upload: a header, the [`codec`]'s bytes, and a CRC-32 of both.
+
+use super::{codec, disk_error, failpoint};
+use crate::budget::{Account, Work};
+use crate::dataset::Dataset;
+use crate::error::{Code, Result};
+use crc32fast::Hasher;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{SyncSender, sync_channel};
+
+/// The program's name and the version of the format.
+const HEADER: &[u8; 12] = b"BASKETRY\x01\0\0\0";
+const BUFFER_BYTES: usize = 64 << 10;
+/// How much is written before the disk is set to work on it.
+const SYNC_BYTES: usize = 2 << 20;
+
+pub struct DatasetFile {
+    path: PathBuf,
+    kept: AtomicBool,
+}
+
+impl DatasetFile {
+    pub(super) fn existing(path: PathBuf) -> Self {
+        Self { path, kept: AtomicBool::new(true) }
+    }
+
+    pub(super) fn create(path: PathBuf, dataset: &Dataset, work: &Work) -> Result<Self> {
+        let file = failpoint::reach("create").and_then(|()| File::create_new(&path)).map_err(disk_error)?;
+        let created = Self { path, kept: AtomicBool::new(false) };
+        let folder = created.path.parent().expect("the file is in a folder");
+        write(&file, folder, dataset, work)?;
+        Ok(created)
+    }
+
+    /// Says whether the file stays when this is dropped. Until then it can be read either way, so a
+    /// request that began on an old version can finish on it.
+    pub fn keep(&self, kept: bool) {
+        self.kept.store(kept, Relaxed);
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.kept.load(Relaxed)
+    }
+
+    /// Loads the dataset named `id` into `account`.
+    pub fn read(&self, id: &str, account: &Account, work: &Work) -> Result<Dataset> {
+        let load = || {
+            let mut input =
+                BufReader::with_capacity(BUFFER_BYTES, File::open(&self.path).map_err(disk_error)?);
+            verify(&mut input, work)?;
+            input.seek(io::SeekFrom::Start(HEADER.len() as u64)).map_err(disk_error)?;
+            codec::decode(input, account, work)
+        };
+        load().map_err(|error| match error.code() {
+            Code::Internal => Code::Internal
+                .because(format!("The stored file of dataset {id:?} is unreadable. {error}"))
+                .hint("Upload the dataset again with PUT, or restore its file from a backup."),
+            _ => error,
+        })
+    }
+}
+
+impl Drop for DatasetFile {
+    fn drop(&mut self) {
+        if !self.is_kept()
+            && let Err(error) = failpoint::reach("remove").and_then(|()| fs::remove_file(&self.path))
+        {
+            tracing::warn!(path = ?self.path, %error, "a spare file stays until the next start");
+        }
+    }
+}
+
+/// A second thread syncs what is written so far, so that the last sync has little left to wait for.
+fn write(file: &File, folder: &Path, dataset: &Dataset, work: &Work) -> Result<()> {
+    let (nudge, nudges) = sync_channel(1);
+    std::thread::scope(|scope| {
+        let syncer = scope.spawn(move || {
+            failpoint::reach("sync-folder")?;
+            File::open(folder)?.sync_all()?;
+            nudges.iter().try_for_each(|()| file.sync_data())
+        });
+        let sink = Sink { file, checksum: Hasher::new(), unsynced: 0, nudge };
+        let mut output = BufWriter::with_capacity(BUFFER_BYTES, sink);
+        output.write_all(HEADER).map_err(disk_error)?;
+        codec::encode(dataset, &mut output, work)?;
+        output.into_inner().map_err(io::Error::from).and_then(Sink::finish).map_err(disk_error)?;
+        syncer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(disk_error)
+    })
+}
+
+struct Sink<'a> {
+    file: &'a File,
+    checksum: Hasher,
+    unsynced: usize,
+    nudge: SyncSender<()>,
+}
+
+impl Sink<'_> {
+    fn finish(mut self) -> io::Result<()> {
+        self.file.write_all(&self.checksum.finalize().to_le_bytes())?;
+        failpoint::reach("sync")?;
+        self.file.sync_data()
+    }
+}
+
+impl Write for Sink<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        failpoint::reach("write")?;
+        let written = self.file.write(bytes)?;
+        self.checksum.update(&bytes[..written]);
+        self.unsynced += written;
+        if self.unsynced >= SYNC_BYTES && self.nudge.try_send(()).is_ok() {
+            self.unsynced = 0;
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Checks the whole file first, so that no length in a damaged one is ever believed.
+fn verify(input: &mut BufReader<File>, work: &Work) -> Result<()> {
+    /// The CRC-32 of any bytes followed by their own CRC-32.
+    const RESIDUE: u32 = 0x2144_df1c;
+    let mut header = [0; HEADER.len()];
+    input.read_exact(&mut header).map_err(disk_error)?;
+    let mut checksum = Hasher::new();
+    checksum.update(&header);
+    while let bytes @ [_, ..] = input.fill_buf().map_err(disk_error)? {
+        work.check()?;
+        checksum.update(bytes);
+        let len = bytes.len();
+        input.consume(len);
+    }
+    if checksum.finalize() != RESIDUE {
+        return Err(Code::Internal.because("It is damaged: its checksum does not match"));
+    }
+    if header != *HEADER {
+        return Err(Code::Internal.because("It is in a newer format than this version of Basketry reads"));
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Each step of a write, broken in each way.
+
+use crate::common::Server;
+use crate::{SMALL, items};
+use serde_json::json;
+
+const OLD: [&str; 2] = ["p", "q"];
+const NEW: &str = r#"[["new"]]"#;
+const DATASET: &str = "/v1/datasets/d";
+/// In order. The dataset is replaced between the last of these and `committed`.
+const STEPS_BEFORE_COMMIT: [&str; 6] = ["spool", "create", "sync-folder", "write", "sync", "commit"];
+
+/// A service that holds the old dataset, and fails the first time that it reaches `step`.
+fn failing(step: &str, how: &str) -> Server {
+    let mut server = Server::start(&[]);
+    server.upload("d", SMALL);
+    server.restart_with(|command| _ = command.env("BASKETRY_FAILPOINT", format!("{step}:{how}")));
+    server
+}
+
+#[track_caller]
+fn assert_restart_finds(server: &mut Server, expected: &[&str], step: &str) {
+    server.restart();
+    assert_eq!(items(server, DATASET), expected, "{step}");
+    assert_eq!(server.dataset_files().len(), 1, "{step}");
+}
+
+#[test]
+fn a_full_disk_changes_nothing_and_leaves_nothing() {
+    for step in STEPS_BEFORE_COMMIT {
+        let server = failing(step, "full");
+        server.put(DATASET, NEW).problem(507, "storage_full");
+        assert_eq!(items(&server, DATASET), OLD, "{step}");
+        assert_eq!(server.dataset_files().len(), 1, "{step}");
+        server.put(DATASET, NEW).json(200);
+    }
+}
+
+#[test]
+fn an_error_or_a_panic_fails_only_its_own_request() {
+    for (step, how) in STEPS_BEFORE_COMMIT.into_iter().flat_map(|step| [(step, "error"), (step, "panic")]) {
+        let mut server = failing(step, how);
+        server.put(DATASET, NEW).problem(500, "internal");
+        assert_eq!(items(&server, DATASET), OLD, "{step}");
+        server.upload("other", NEW);
+        assert_eq!(server.delete("/v1/datasets/other").status, 204);
+        assert_restart_finds(&mut server, &OLD, step);
+    }
+}
+
+#[test]
+fn a_crash_leaves_the_old_or_the_new() {
+    let before = STEPS_BEFORE_COMMIT.map(|step| (step, &OLD[..]));
+    for (step, expected) in before.into_iter().chain(["committed", "remove"].map(|step| (step, &["new"][..])))
+    {
+        let mut server = failing(step, "crash");
+        assert!(server.try_call("PUT", DATASET, &[], NEW.as_bytes()).is_err(), "{step}");
+        assert_restart_finds(&mut server, expected, step);
+    }
+}
+
+#[test]
+fn a_commit_that_only_seemed_to_fail_keeps_its_file() {
+    let mut server = failing("committed", "error");
+    server.put(DATASET, NEW).problem(500, "internal");
+    assert_restart_finds(&mut server, &["new"], "committed");
+}
+
+#[test]
+fn a_file_that_cannot_be_removed_goes_at_the_next_start() {
+    let mut server = failing("remove", "error");
+    server.put(DATASET, NEW).json(200);
+    assert_eq!(server.dataset_files().len(), 2);
+    assert_restart_finds(&mut server, &["new"], "remove");
+}
+
+#[test]
+fn a_full_disk_still_takes_a_delete_but_no_new_job() {
+    let server = failing("commit", "full");
+    assert_eq!(server.delete(DATASET).status, 204);
+    assert!(server.dataset_files().is_empty());
+
+    let server = failing("commit", "full");
+    server.post("/v1/jobs", json!({"dataset": "d"}).to_string()).problem(507, "storage_full");
+    assert!(server.rows("/v1/jobs").is_empty());
+}
