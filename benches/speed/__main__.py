@@ -1,0 +1,27 @@
+"""Times Basketry, and prints each section as a Markdown table."""
+
+import argparse
+from pathlib import Path
+
+from . import goals, miners, paths, reading
+
+parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
+parser.add_argument("sections", nargs="*", help="any of: miners, reading, paths, goals, scale; all by default")
+parser.add_argument("--fimi", type=Path, help="a folder of FIMI repository files to add to `miners`")
+parser.add_argument("--chart", type=Path, help="where to save the chart of `miners`")
+parser.add_argument("--seed", type=int, default=1, help="of the generated data")
+parser.add_argument("--rows", type=int, default=50_000_000, help="transactions in `scale`")
+options = parser.parse_args()
+
+sections = {
+    "miners": lambda: miners.run(options.seed, options.fimi, options.chart),
+    "reading": lambda: reading.run(options.seed),
+    "paths": lambda: paths.run(options.seed),
+    "goals": lambda: goals.run(options.seed),
+    "scale": lambda: goals.scale(options.seed, options.rows),
+}
+for name in options.sections or sections:
+    if name not in sections:
+        parser.error(f"there is no section {name!r}")
+    print(f"\n## {name}", flush=True)
+    sections[name]()
