@@ -1,0 +1,3240 @@
+openapi: 3.1.0
+info:
+  title: Basketry
+  description: 'Market-basket analysis over HTTP: exact frequent itemsets and association rules'
+  version: 0.1.0
+  license:
+    name: MIT
+    identifier: MIT
+security:
+- key: []
+- {}
+paths:
+  /v1/datasets:
+    post:
+      tags:
+      - Datasets
+      summary: Upload a dataset
+      description: |-
+        The body is the file itself, whatever its `Content-Type`, or a form with a `file` part. Delimited text,
+        JSON, NDJSON, xlsx, Parquet, ARFF and SPMF are read, also when packed with gzip or zstd. Every reading
+        parameter overrides a guess.
+
+        Example: `POST /v1/datasets?id=shop`
+      operationId: create_dataset
+      responses:
+        '200':
+          description: How it would be read, for `dry_run`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '201':
+          description: It is on disk.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The path of the dataset.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: shop
+                version: 1798882701299535
+                transactions: 3
+                items: 3
+                occurrences: 7
+                created_at: 2027-01-02T09:38:21.299534Z
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                columns: []
+                notes:
+                - code: guessed
+                  message: Guessed layout="baskets", delimiter=",", header=false. A parameter overrides each.
+                preview:
+                - id: '1'
+                  items:
+                  - bread
+                  - milk
+                  length: 2
+                - id: '2'
+                  items:
+                  - bread
+                  - butter
+                  length: 2
+                - id: '3'
+                  items:
+                  - bread
+                  - butter
+                  - milk
+                  length: 3
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: query
+        description: 'A name for the dataset: up to 64 letters, digits, `.`, `_` and `-`, starting with a letter or digit. One is made up by default.'
+        schema:
+          type: string
+      - name: dry_run
+        in: query
+        description: Read the data and say how it was read, but store nothing.
+        schema:
+          type: boolean
+      - name: layout
+        in: query
+        description: 'What one row is: a transaction''s items (`baskets`), an order line (`lines`), a transaction with a column for each item (`onehot`), or a record whose cells become `column=value` (`table`).'
+        schema:
+          type: string
+          enum:
+          - baskets
+          - lines
+          - onehot
+          - table
+      - name: delimiter
+        in: query
+        description: 'What separates cells: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: header
+        in: query
+        description: Whether the first row names the columns.
+        schema:
+          type: boolean
+      - name: skip_rows
+        in: query
+        description: Lines, or rows of a sheet, to skip before the header or data.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 1000000
+      - name: encoding
+        in: query
+        description: The encoding of text with no byte-order mark, such as `windows-1252`; UTF-8 by default.
+        schema:
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, by name or position from 1.
+        schema:
+          type: string
+      - name: transaction_column
+        in: query
+        description: The column of transaction ids, by name or position from 1. Several make one key.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: item_column
+        in: query
+        description: The column that holds an order line's item, or a basket's list.
+        schema:
+          type: string
+      - name: item_separator
+        in: query
+        description: 'What separates the items listed in one cell: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: quantity_column
+        in: query
+        description: Order lines with 0 or less in this column are dropped.
+        schema:
+          type: string
+      - name: attribute_column
+        in: query
+        description: A column that describes the transaction, for `where` and `by`, and is not mined.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_column
+        in: query
+        description: A column to leave out.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: missing
+        in: query
+        description: A cell that means no value, as an empty one does. Replaces `?`, `NaN`, `nan`, `NULL` and `#N/A`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: bins
+        in: query
+        description: How many bins of equal frequency a table's numbers get (4; 0 for none), or one column's edges, as in `age:20,30,65`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: fold_case
+        in: query
+        description: Put item names in lower case.
+        schema:
+          type: boolean
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+            example: |
+              milk,bread
+              bread,butter
+              milk,bread,butter
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+    get:
+      tags:
+      - Datasets
+      summary: List the datasets
+      operationId: list_datasets
+      responses:
+        '200':
+          description: A page, in order of id.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Dataset'
+              example:
+                data:
+                - id: shop
+                  version: 1798882701321387
+                  transactions: 2
+                  items: 3
+                  occurrences: 3
+                  created_at: 2027-01-02T09:38:21.321386Z
+                  read_as:
+                    layout: baskets
+                    delimiter: ','
+                    header: false
+                    skip_rows: 0
+                    encoding: utf-8
+                    sheet: null
+                    transaction_column: []
+                    item_column: null
+                    item_separator: null
+                    quantity_column: null
+                    attribute_column: []
+                    ignore_column: []
+                    missing:
+                    - '?'
+                    - NaN
+                    - nan
+                    - 'NULL'
+                    - '#N/A'
+                    bins: []
+                    fold_case: false
+                  columns: []
+                  notes:
+                  - code: guessed
+                    message: Guessed delimiter=",". A parameter overrides each.
+                  preview:
+                  - id: '1'
+                    items:
+                    - bread
+                    - milk
+                    length: 2
+                  - id: '2'
+                    items:
+                    - tea
+                    length: 1
+                total: 2
+                offset: 1
+                limit: 100
+                next: null
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/datasets?offset=1`'
+  /v1/datasets/{id}:
+    put:
+      tags:
+      - Datasets
+      summary: Create or replace a dataset
+      description: |-
+        Readers see the old version or the new one, never a mix. The old one's jobs are removed.
+
+        Example: `PUT /v1/datasets/shop?layout=baskets&header=false`
+      operationId: put_dataset
+      responses:
+        '200':
+          description: It has replaced the old one, or this was a `dry_run`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: shop
+                version: 1798882701321387
+                transactions: 2
+                items: 3
+                occurrences: 3
+                created_at: 2027-01-02T09:38:21.321386Z
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                columns: []
+                notes:
+                - code: guessed
+                  message: Guessed delimiter=",". A parameter overrides each.
+                preview:
+                - id: '1'
+                  items:
+                  - bread
+                  - milk
+                  length: 2
+                - id: '2'
+                  items:
+                  - tea
+                  length: 1
+        '201':
+          description: It is new, and on disk.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The path of the dataset.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: dry_run
+        in: query
+        description: Read the data and say how it was read, but store nothing.
+        schema:
+          type: boolean
+      - name: layout
+        in: query
+        description: 'What one row is: a transaction''s items (`baskets`), an order line (`lines`), a transaction with a column for each item (`onehot`), or a record whose cells become `column=value` (`table`).'
+        schema:
+          type: string
+          enum:
+          - baskets
+          - lines
+          - onehot
+          - table
+      - name: delimiter
+        in: query
+        description: 'What separates cells: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: header
+        in: query
+        description: Whether the first row names the columns.
+        schema:
+          type: boolean
+      - name: skip_rows
+        in: query
+        description: Lines, or rows of a sheet, to skip before the header or data.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 1000000
+      - name: encoding
+        in: query
+        description: The encoding of text with no byte-order mark, such as `windows-1252`; UTF-8 by default.
+        schema:
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, by name or position from 1.
+        schema:
+          type: string
+      - name: transaction_column
+        in: query
+        description: The column of transaction ids, by name or position from 1. Several make one key.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: item_column
+        in: query
+        description: The column that holds an order line's item, or a basket's list.
+        schema:
+          type: string
+      - name: item_separator
+        in: query
+        description: 'What separates the items listed in one cell: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: quantity_column
+        in: query
+        description: Order lines with 0 or less in this column are dropped.
+        schema:
+          type: string
+      - name: attribute_column
+        in: query
+        description: A column that describes the transaction, for `where` and `by`, and is not mined.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_column
+        in: query
+        description: A column to leave out.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: missing
+        in: query
+        description: A cell that means no value, as an empty one does. Replaces `?`, `NaN`, `nan`, `NULL` and `#N/A`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: bins
+        in: query
+        description: How many bins of equal frequency a table's numbers get (4; 0 for none), or one column's edges, as in `age:20,30,65`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: fold_case
+        in: query
+        description: Put item names in lower case.
+        schema:
+          type: boolean
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+            example: |
+              milk,bread
+              tea
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+    get:
+      tags:
+      - Datasets
+      summary: Describe a dataset
+      operationId: get_dataset
+      responses:
+        '200':
+          description: Its size, and how it was read.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: shop
+                version: 1798882701321387
+                transactions: 2
+                items: 3
+                occurrences: 3
+                created_at: 2027-01-02T09:38:21.321386Z
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                columns: []
+                notes:
+                - code: guessed
+                  message: Guessed delimiter=",". A parameter overrides each.
+                preview:
+                - id: '1'
+                  items:
+                  - bread
+                  - milk
+                  length: 2
+                - id: '2'
+                  items:
+                  - tea
+                  length: 1
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      description: 'Example: `GET /v1/datasets/shop`'
+    delete:
+      tags:
+      - Datasets
+      summary: Delete a dataset and its jobs
+      operationId: delete_dataset
+      responses:
+        '204':
+          description: It is gone.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      description: 'Example: `DELETE /v1/datasets/shop`'
+  /v1/datasets/{id}/itemsets:
+    get:
+      tags:
+      - Mining
+      summary: Mine itemsets
+      description: |-
+        Frequent, closed or maximal itemsets, or generators. Equal requests share one search, which stops when
+        its last client hangs up.
+
+        Example: `GET /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2`
+      operationId: mine_itemsets
+      responses:
+        '200':
+          description: A page, or the whole result in another `format`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ItemsetPage'
+              example:
+                data:
+                - items:
+                  - bread
+                  - butter
+                  count: 210
+                  support: 0.061764705882352944
+                - items:
+                  - bananas
+                  - whole milk
+                  count: 193
+                  support: 0.05676470588235294
+                total: 48
+                offset: 0
+                limit: 2
+                next: /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2&version=1798882701282479&offset=2
+                transactions: 3400
+                min_count: 68
+                most_frequent: null
+                notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            text/plain: {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: kind
+        in: query
+        description: Every frequent itemset (the default), or those with no superset of the same count (`closed`), no frequent superset (`maximal`) or no subset of the same count (`generator`).
+        schema:
+          type: string
+          enum:
+          - frequent
+          - closed
+          - maximal
+          - generator
+      - name: min_support
+        in: query
+        description: The least share of transactions that hold a result, as `0.02` or `2%`.
+        schema:
+          type: string
+      - name: min_count
+        in: query
+        description: The least number of transactions that hold a result.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: most_frequent
+        in: query
+        description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: min_length
+        in: query
+        description: The fewest items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_length
+        in: query
+        description: The most items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: include
+        in: query
+        description: Every result holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: sort
+        in: query
+        description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        schema:
+          type: string
+          enum:
+          - count
+          - length
+          - support
+          - confidence
+          - lift
+          - leverage
+          - conviction
+          - jaccard
+          - cosine
+          - kulczynski
+          - imbalance
+          - certainty
+          - zhang
+          - odds_ratio
+          - phi
+          - chi_squared
+          - p_value
+          - confidence_low
+          - improvement
+      - name: order
+        in: query
+        description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
+        schema:
+          type: string
+          enum:
+          - desc
+          - asc
+      - name: measures
+        in: query
+        description: Show every measure of a rule, not only the usual five.
+        schema:
+          type: string
+          enum:
+          - all
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given; `pmml` is for rules.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - fimi
+          - pmml
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+  /v1/datasets/{id}/rules:
+    get:
+      tags:
+      - Mining
+      summary: Mine association rules
+      operationId: mine_rules
+      responses:
+        '200':
+          description: A page, or the whole result in another `format`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RulePage'
+              example:
+                data:
+                - antecedent:
+                  - pasta
+                  consequent:
+                  - pasta sauce
+                  count: 176
+                  antecedent_count: 333
+                  consequent_count: 207
+                  support: 0.05176470588235294
+                  confidence: 0.5285285285285285
+                  lift: 8.681144913028971
+                  leverage: 0.04580181660899654
+                  conviction: 1.991886474334957
+                total: 56
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1&version=1798882701282479&offset=1
+                transactions: 3400
+                min_count: 34
+                most_frequent: null
+                notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            text/plain: {}
+            application/xml: {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: min_support
+        in: query
+        description: The least share of transactions that hold a result, as `0.02` or `2%`.
+        schema:
+          type: string
+      - name: min_count
+        in: query
+        description: The least number of transactions that hold a result.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: most_frequent
+        in: query
+        description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: min_length
+        in: query
+        description: The fewest items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_length
+        in: query
+        description: The most items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: include
+        in: query
+        description: Every result holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: min_confidence
+        in: query
+        description: The least confidence, as `0.6` or `60%`.
+        schema:
+          type: string
+      - name: min_lift
+        in: query
+        description: The least lift, such as `1.5`.
+        schema:
+          type: string
+      - name: antecedent
+        in: query
+        description: The left side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent
+        in: query
+        description: The right side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_antecedent
+        in: query
+        description: The most items on the left of a rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_consequent
+        in: query
+        description: The most items on the right of a rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
+      - name: prune
+        in: query
+        description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+        schema:
+          type: string
+          enum:
+          - redundant
+      - name: max_p_value
+        in: query
+        description: The highest p-value in Fisher's one-sided test, after `adjust`.
+        schema:
+          type: string
+      - name: adjust
+        in: query
+        description: How to adjust p-values for the number of rules tested. Adjusted rules carry `p_adjusted`.
+        schema:
+          type: string
+          enum:
+          - none
+          - bonferroni
+          - holm
+          - bh
+      - name: sort
+        in: query
+        description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        schema:
+          type: string
+          enum:
+          - count
+          - length
+          - support
+          - confidence
+          - lift
+          - leverage
+          - conviction
+          - jaccard
+          - cosine
+          - kulczynski
+          - imbalance
+          - certainty
+          - zhang
+          - odds_ratio
+          - phi
+          - chi_squared
+          - p_value
+          - confidence_low
+          - improvement
+      - name: order
+        in: query
+        description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
+        schema:
+          type: string
+          enum:
+          - desc
+          - asc
+      - name: measures
+        in: query
+        description: Show every measure of a rule, not only the usual five.
+        schema:
+          type: string
+          enum:
+          - all
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given; `pmml` is for rules.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - fimi
+          - pmml
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1`'
+  /v1/datasets/{id}/counts:
+    get:
+      tags:
+      - Mining
+      summary: Count itemsets or rules
+      description: |-
+        It keeps no results, so it can count far more than would fit in memory. It needs a threshold.
+
+        Example: `GET /v1/datasets/groceries/counts?min_support=0.01`
+      operationId: count_results
+      responses:
+        '200':
+          description: How many there are, of each length.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Counts'
+              example:
+                total: 347
+                by_length:
+                  '1': 80
+                  '2': 226
+                  '3': 41
+                transactions: 3400
+                min_count: 34
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: kind
+        in: query
+        description: Which itemsets to mine, `frequent` by default, or `rules`.
+        schema:
+          type: string
+          enum:
+          - frequent
+          - closed
+          - maximal
+          - generator
+          - rules
+      - name: min_support
+        in: query
+        description: The least share of transactions that hold a result, as `0.02` or `2%`.
+        schema:
+          type: string
+      - name: min_count
+        in: query
+        description: The least number of transactions that hold a result.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: most_frequent
+        in: query
+        description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: min_length
+        in: query
+        description: The fewest items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_length
+        in: query
+        description: The most items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: include
+        in: query
+        description: Every result holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: min_confidence
+        in: query
+        description: The least confidence, as `0.6` or `60%`.
+        schema:
+          type: string
+      - name: min_lift
+        in: query
+        description: The least lift, such as `1.5`.
+        schema:
+          type: string
+      - name: antecedent
+        in: query
+        description: The left side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent
+        in: query
+        description: The right side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_antecedent
+        in: query
+        description: The most items on the left of a rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_consequent
+        in: query
+        description: The most items on the right of a rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
+      - name: prune
+        in: query
+        description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+        schema:
+          type: string
+          enum:
+          - redundant
+      - name: max_p_value
+        in: query
+        description: The highest p-value in Fisher's one-sided test, after `adjust`.
+        schema:
+          type: string
+      - name: adjust
+        in: query
+        description: How to adjust p-values for the number of rules tested. Adjusted rules carry `p_adjusted`.
+        schema:
+          type: string
+          enum:
+          - none
+          - bonferroni
+          - holm
+          - bh
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+  /v1/datasets/{id}/items:
+    get:
+      tags:
+      - Analysis
+      summary: List a dataset's items
+      operationId: list_items
+      responses:
+        '200':
+          description: A page, most frequent first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ItemCount'
+              example:
+                data:
+                - item: whole milk
+                  count: 714
+                  support: 0.21
+                - item: bread
+                  count: 636
+                  support: 0.18705882352941175
+                total: 83
+                offset: 0
+                limit: 2
+                next: /v1/datasets/groceries/items?limit=2&version=1798882701282479&offset=2
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: search
+        in: query
+        description: Part of an item's name, in any letter case.
+        schema:
+          type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/datasets/groceries/items?limit=2`'
+  /v1/datasets/{id}/transactions:
+    get:
+      tags:
+      - Analysis
+      summary: List a dataset's transactions
+      operationId: list_transactions
+      responses:
+        '200':
+          description: A page, in order of first appearance.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Transaction'
+              example:
+                data:
+                - id: '1004'
+                  items:
+                  - onions
+                  - pasta
+                  - pasta sauce
+                  - tomatoes
+                total: 333
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/transactions?include=pasta&limit=1&version=1798882701282479&offset=1
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: include
+        in: query
+        description: Every result holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/datasets/groceries/transactions?include=pasta&limit=1`'
+  /v1/datasets/{id}/evaluate:
+    get:
+      tags:
+      - Analysis
+      summary: Evaluate one rule
+      description: |-
+        The rule need not be frequent. With `by`, it is also evaluated for each value of a column.
+
+        Example: `GET /v1/datasets/groceries/evaluate?antecedent=pasta&consequent=tomatoes`
+      operationId: evaluate_rule
+      responses:
+        '200':
+          description: The rule, with every measure.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                antecedent:
+                - pasta
+                consequent:
+                - tomatoes
+                count: 61
+                antecedent_count: 333
+                consequent_count: 366
+                support: 0.017941176470588235
+                confidence: 0.1831831831831832
+                lift: 1.7017017017017018
+                leverage: 0.007398096885813148
+                conviction: 1.0924762110726645
+                jaccard: 0.09561128526645768
+                cosine: 0.17472987875727072
+                kulczynski: 0.17492492492492492
+                imbalance: 0.05172413793103448
+                certainty: 0.08464826065353422
+                zhang: 0.4571242256276491
+                odds_ratio: 2.0308823529411764
+                phi: 0.08030646570272143
+                chi_squared: 21.92703667445207
+                p_value: 9.032452118325984e-6
+                confidence_low: 0.14532996581765906
+                improvement: 0.07553612435965378
+                transactions: 3400
+                notes: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: antecedent
+        in: query
+        description: The left side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent
+        in: query
+        description: The right side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: by
+        in: query
+        description: 'An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.'
+        schema:
+          type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+  /v1/datasets/{id}/insights:
+    get:
+      tags:
+      - Analysis
+      summary: Find the rules worth a look
+      description: |-
+        A short, varied list of rules that are unlikely to be chance.
+
+        Example: `GET /v1/datasets/groceries/insights?limit=1`
+      operationId: find_insights
+      responses:
+        '200':
+          description: A page, strongest first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Insights'
+              example:
+                data:
+                - antecedent:
+                  - pasta sauce
+                  consequent:
+                  - pasta
+                  count: 176
+                  antecedent_count: 207
+                  consequent_count: 333
+                  support: 0.05176470588235294
+                  confidence: 0.8502415458937198
+                  lift: 8.681144913028971
+                  leverage: 0.04580181660899654
+                  conviction: 6.02342504743833
+                  expected_count: 36.14032488198493
+                total: 26
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/insights?limit=1&version=1798882701282479&offset=1
+                transactions: 3400
+                notes: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: include
+        in: query
+        description: Every result holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: antecedent
+        in: query
+        description: The left side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent
+        in: query
+        description: The right side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: Rules on the page; 20 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+  /v1/datasets/{id}/recommendations:
+    get:
+      tags:
+      - Analysis
+      summary: Recommend items for a cart
+      operationId: recommend_items
+      responses:
+        '200':
+          description: The best items, each with its reason.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recommendations'
+              example:
+                data:
+                - item: pasta sauce
+                  score: 0.12694599519565913
+                  because:
+                    antecedent:
+                    - pasta
+                    consequent:
+                    - pasta sauce
+                    count: 176
+                    antecedent_count: 333
+                    consequent_count: 207
+                    support: 0.05176470588235294
+                    confidence: 0.5285285285285285
+                    lift: 8.681144913028971
+                    leverage: 0.04580181660899654
+                    conviction: 1.991886474334957
+                unknown_items: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: item
+        in: query
+        description: An item in the cart. With none, the answer is the popular items.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: Items to recommend; 10 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/datasets/groceries/recommendations?item=pasta&limit=1`'
+  /v1/jobs:
+    post:
+      tags:
+      - Jobs
+      summary: Submit a job
+      description: |-
+        A job may run longer than a request, reports its progress, and survives a restart.
+
+        Example: `POST /v1/jobs`
+      operationId: submit_job
+      responses:
+        '202':
+          description: It is queued, and on disk.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The path of the job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 6c66266d3bdb4729bdea8187e7bbad54
+                dataset: groceries
+                kind: rules
+                parameters:
+                  min_support: 0.01
+                  min_confidence: 0.5
+                status: queued
+                progress: 0.0
+                total: null
+                error: null
+                created_at: 2027-01-02T09:38:21.38705Z
+                started_at: null
+                finished_at: null
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                dataset:
+                  type:
+                  - string
+                  - number
+                  description: The id of the dataset to mine.
+                kind:
+                  type: string
+                  enum:
+                  - frequent
+                  - closed
+                  - maximal
+                  - generator
+                  - rules
+                  description: Which itemsets to mine, `frequent` by default, or `rules`.
+                min_support:
+                  type:
+                  - string
+                  - number
+                  description: The least share of transactions that hold a result, as `0.02` or `2%`.
+                min_count:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: The least number of transactions that hold a result.
+                most_frequent:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+                min_length:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: The fewest items in an itemset, or in a whole rule.
+                max_length:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: The most items in an itemset, or in a whole rule.
+                include:
+                  type: array
+                  items:
+                    type: string
+                  description: Every result holds this item.
+                exclude:
+                  type: array
+                  items:
+                    type: string
+                  description: Remove this item from the data.
+                where:
+                  type: array
+                  items:
+                    type: string
+                  description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+                max_transaction_length:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: Leave out transactions with more items.
+                min_confidence:
+                  type:
+                  - string
+                  - number
+                  description: The least confidence, as `0.6` or `60%`.
+                min_lift:
+                  type:
+                  - string
+                  - number
+                  description: The least lift, such as `1.5`.
+                antecedent:
+                  type: array
+                  items:
+                    type: string
+                  description: The left side of a rule holds this item.
+                consequent:
+                  type: array
+                  items:
+                    type: string
+                  description: The right side of a rule holds this item.
+                max_antecedent:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: The most items on the left of a rule.
+                max_consequent:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: The most items on the right of a rule.
+                target:
+                  type:
+                  - string
+                  - number
+                  description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+                prune:
+                  type: string
+                  enum:
+                  - redundant
+                  description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+                max_p_value:
+                  type:
+                  - string
+                  - number
+                  description: The highest p-value in Fisher's one-sided test, after `adjust`.
+                adjust:
+                  type: string
+                  enum:
+                  - none
+                  - bonferroni
+                  - holm
+                  - bh
+                  description: How to adjust p-values for the number of rules tested. Adjusted rules carry `p_adjusted`.
+              required:
+              - dataset
+              additionalProperties: false
+            example:
+              dataset: groceries
+              kind: rules
+              min_support: 0.01
+              min_confidence: 0.5
+    get:
+      tags:
+      - Jobs
+      summary: List the jobs
+      operationId: list_jobs
+      responses:
+        '200':
+          description: A page, newest first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Job'
+              example:
+                data:
+                - id: 6c66266d3bdb4729bdea8187e7bbad54
+                  dataset: groceries
+                  kind: rules
+                  parameters:
+                    min_support: 0.01
+                    min_confidence: 0.5
+                  status: succeeded
+                  progress: 1.0
+                  total: 56
+                  error: null
+                  created_at: 2027-01-02T09:38:21.38705Z
+                  started_at: 2027-01-02T09:38:21.39201Z
+                  finished_at: 2027-01-02T09:38:21.392043Z
+                total: 1
+                offset: 0
+                limit: 100
+                next: null
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/jobs`'
+  /v1/jobs/{id}:
+    get:
+      tags:
+      - Jobs
+      summary: Look at a job, or wait for it
+      operationId: get_job
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 6c66266d3bdb4729bdea8187e7bbad54
+                dataset: groceries
+                kind: rules
+                parameters:
+                  min_support: 0.01
+                  min_confidence: 0.5
+                status: succeeded
+                progress: 1.0
+                total: 56
+                error: null
+                created_at: 2027-01-02T09:38:21.38705Z
+                started_at: 2027-01-02T09:38:21.39201Z
+                finished_at: 2027-01-02T09:38:21.392043Z
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the job.
+        schema:
+          type: string
+      - name: wait
+        in: query
+        description: Hold the answer up to this many seconds for the job to end.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 3600
+      description: 'Example: `GET /v1/jobs/{id}?wait=30`'
+    delete:
+      tags:
+      - Jobs
+      summary: Delete a job
+      description: |-
+        One that has not ended is canceled first.
+
+        Example: `DELETE /v1/jobs/{id}`
+      operationId: delete_job
+      responses:
+        '204':
+          description: It is gone.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the job.
+        schema:
+          type: string
+  /v1/jobs/{id}/results:
+    get:
+      tags:
+      - Jobs
+      summary: Read a job's results
+      description: |-
+        The job must have succeeded. Results that have left the cache are mined again.
+
+        Example: `GET /v1/jobs/{id}/results?sort=lift&limit=1`
+      operationId: get_job_results
+      responses:
+        '200':
+          description: A page of itemsets or rules, or the whole result in another `format`.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/ItemsetPage'
+                - $ref: '#/components/schemas/RulePage'
+              example:
+                data:
+                - antecedent:
+                  - gin
+                  consequent:
+                  - tonic water
+                  count: 62
+                  antecedent_count: 82
+                  consequent_count: 97
+                  support: 0.018235294117647054
+                  confidence: 0.7560975609756098
+                  lift: 26.50238873522756
+                  leverage: 0.017547231833910035
+                  conviction: 3.983029411764706
+                total: 56
+                offset: 0
+                limit: 1
+                next: /v1/jobs/6c66266d3bdb4729bdea8187e7bbad54/results?sort=lift&limit=1&offset=1
+                transactions: 3400
+                min_count: 34
+                most_frequent: null
+                notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            text/plain: {}
+            application/xml: {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the job.
+        schema:
+          type: string
+      - name: sort
+        in: query
+        description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        schema:
+          type: string
+          enum:
+          - count
+          - length
+          - support
+          - confidence
+          - lift
+          - leverage
+          - conviction
+          - jaccard
+          - cosine
+          - kulczynski
+          - imbalance
+          - certainty
+          - zhang
+          - odds_ratio
+          - phi
+          - chi_squared
+          - p_value
+          - confidence_low
+          - improvement
+      - name: order
+        in: query
+        description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
+        schema:
+          type: string
+          enum:
+          - desc
+          - asc
+      - name: measures
+        in: query
+        description: Show every measure of a rule, not only the usual five.
+        schema:
+          type: string
+          enum:
+          - all
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given; `pmml` is for rules.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - fimi
+          - pmml
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+  /v1/jobs/{id}/cancel:
+    post:
+      tags:
+      - Jobs
+      summary: Cancel a job
+      description: |-
+        One that has ended stays as it is.
+
+        Example: `POST /v1/jobs/{id}/cancel`
+      operationId: cancel_job
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 6c66266d3bdb4729bdea8187e7bbad54
+                dataset: groceries
+                kind: rules
+                parameters:
+                  min_support: 0.01
+                  min_confidence: 0.5
+                status: succeeded
+                progress: 1.0
+                total: 56
+                error: null
+                created_at: 2027-01-02T09:38:21.38705Z
+                started_at: 2027-01-02T09:38:21.39201Z
+                finished_at: 2027-01-02T09:38:21.392043Z
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the job.
+        schema:
+          type: string
+  /metrics:
+    get:
+      tags:
+      - Service
+      summary: Read the metrics
+      operationId: get_metrics
+      responses:
+        '200':
+          description: Prometheus text.
+          content:
+            text/plain:
+              schema:
+                type: string
+              example: |
+                # TYPE basketry_datasets gauge
+                basketry_datasets 1
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters: []
+      description: 'Example: `GET /metrics`'
+  /health:
+    get:
+      tags:
+      - Service
+      summary: Check that the service is alive
+      operationId: get_health
+      responses:
+        '200':
+          description: It is.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+              example:
+                status: ok
+                version: 0.1.0
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      security:
+      - {}
+      parameters: []
+      description: 'Example: `GET /health`'
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+  responses:
+    Problem:
+      description: What went wrong, and what to do instead.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: urn:basketry:problem:invalid_parameter
+            title: Invalid parameter
+            status: 400
+            detail: '`min_suport` is not a parameter here'
+            code: invalid_parameter
+            hint: Did you mean `min_support`?
+  schemas:
+    Code:
+      type: string
+      description: What went wrong, in a form that programs can match on.
+      enum:
+      - invalid_parameter
+      - unauthorized
+      - forbidden
+      - not_found
+      - method_not_allowed
+      - already_exists
+      - no_results
+      - stale_version
+      - canceled
+      - too_large
+      - unreadable_data
+      - ambiguous_data
+      - empty_dataset
+      - unknown_item
+      - time_limit
+      - too_many_results
+      - internal
+      - busy
+      - storage_full
+    Column:
+      type: object
+      description: A column of the data, and what it was read as.
+      required:
+      - name
+      - role
+      - values
+      - distinct
+      properties:
+        name:
+          type: string
+        role:
+          $ref: '#/components/schemas/Role'
+        values:
+          type: array
+          items:
+            type: string
+          description: The first 100 values, in byte order, of an `attribute` or a `field`; otherwise empty.
+        distinct:
+          type:
+          - integer
+          - 'null'
+          description: How many values it has in all; null for other roles.
+          minimum: 0
+    Counts:
+      type: object
+      description: How many results there are.
+      required:
+      - total
+      - by_length
+      - transactions
+      - min_count
+      properties:
+        total:
+          type: integer
+          description: Exact, even past 2^64.
+          minimum: 0
+        by_length:
+          type: object
+          description: The total for each number of items.
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
+        transactions:
+          type: integer
+          format: int32
+          description: How many transactions count.
+          minimum: 0
+        min_count:
+          type: integer
+          format: int32
+          description: The threshold as a count.
+          minimum: 0
+    Dataset:
+      allOf:
+      - $ref: '#/components/schemas/Report'
+      - type: object
+        required:
+        - id
+        - version
+        - transactions
+        - items
+        - occurrences
+        - created_at
+        properties:
+          id:
+            type: string
+          version:
+            type: integer
+            format: int64
+            description: New with each upload.
+            minimum: 0
+          transactions:
+            type: integer
+            minimum: 0
+          items:
+            type: integer
+            description: Distinct items.
+            minimum: 0
+          occurrences:
+            type: integer
+            description: The sum of the transactions' lengths.
+            minimum: 0
+          created_at:
+            type: string
+            format: date-time
+    Evaluation:
+      allOf:
+      - $ref: '#/components/schemas/Rule'
+      - type: object
+        required:
+        - transactions
+        - notes
+        properties:
+          transactions:
+            type: integer
+            format: int32
+            description: Transactions that count.
+            minimum: 0
+          segments:
+            type:
+            - array
+            - 'null'
+            items:
+              $ref: '#/components/schemas/Segment'
+            description: 'With `by`: one for each value that these transactions have, in byte order.'
+          notes:
+            type: array
+            items:
+              $ref: '#/components/schemas/Note'
+      description: One rule, with every measure.
+    Health:
+      type: object
+      required:
+      - status
+      - version
+      properties:
+        status:
+          type: string
+        version:
+          type: string
+          description: The version of Basketry.
+    Insight:
+      allOf:
+      - $ref: '#/components/schemas/Rule'
+      - type: object
+        required:
+        - expected_count
+        properties:
+          expected_count:
+            type: number
+            format: double
+            description: |-
+              The count that chance would give in baskets of these sizes; for a longer antecedent, the
+              count that the best rule with one item less predicts.
+    Insights:
+      allOf:
+      - type: object
+        required:
+        - data
+        - total
+        - offset
+        - limit
+        - next
+        properties:
+          data:
+            type: array
+            items:
+              allOf:
+              - $ref: '#/components/schemas/Rule'
+              - type: object
+                required:
+                - expected_count
+                properties:
+                  expected_count:
+                    type: number
+                    format: double
+                    description: |-
+                      The count that chance would give in baskets of these sizes; for a longer antecedent, the
+                      count that the best rule with one item less predicts.
+          total:
+            type: integer
+            description: Rows in the whole list.
+            minimum: 0
+          offset:
+            type: integer
+            minimum: 0
+          limit:
+            type: integer
+            minimum: 0
+          next:
+            type:
+            - string
+            - 'null'
+            description: The path of the next page, or null on the last.
+      - type: object
+        required:
+        - transactions
+        - notes
+        properties:
+          transactions:
+            type: integer
+            format: int32
+            description: Transactions that count.
+            minimum: 0
+          notes:
+            type: array
+            items:
+              $ref: '#/components/schemas/Note'
+      description: Rules that are unlikely to be chance, by how far `count` exceeds `expected_count`.
+    ItemCount:
+      type: object
+      required:
+      - item
+      - count
+      - support
+      properties:
+        item:
+          type: string
+        count:
+          type: integer
+          format: int32
+          description: Transactions that hold it.
+          minimum: 0
+        support:
+          type: number
+          format: double
+          description: Their share of all that count.
+    ItemsetPage:
+      allOf:
+      - $ref: '#/components/schemas/Page_Itemset'
+      - $ref: '#/components/schemas/Summary'
+    Job:
+      type: object
+      required:
+      - id
+      - dataset
+      - kind
+      - parameters
+      - status
+      - progress
+      - total
+      - error
+      - created_at
+      - started_at
+      - finished_at
+      properties:
+        id:
+          type: string
+        dataset:
+          type: string
+        kind:
+          $ref: '#/components/schemas/Kind'
+        parameters:
+          type: object
+          description: The mining parameters, as they were written.
+        status:
+          $ref: '#/components/schemas/Status'
+        progress:
+          type: number
+          format: double
+          description: From 0 to 1.
+        total:
+          type:
+          - integer
+          - 'null'
+          description: The number of results, once it has succeeded.
+          minimum: 0
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Problem'
+            description: Why it failed.
+          - type: 'null'
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+    Kind:
+      type: string
+      description: What to mine.
+      enum:
+      - frequent
+      - closed
+      - maximal
+      - generator
+      - rules
+    Layout:
+      type: string
+      description: What one row of the data is.
+      enum:
+      - baskets
+      - lines
+      - onehot
+      - table
+    Measures:
+      type: object
+      description: The counts and measures of a rule. An infinite or undefined measure is null.
+      required:
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
+      properties:
+        count:
+          type: integer
+          description: Transactions that hold both sides.
+        antecedent_count:
+          type: integer
+          description: Transactions that hold the antecedent.
+        consequent_count:
+          type: integer
+          description: Transactions that hold the consequent.
+        support:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions that hold both sides.
+        confidence:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with the antecedent that also hold the consequent.
+        lift:
+          type:
+          - number
+          - 'null'
+          description: The count over what independence predicts.
+        leverage:
+          type:
+          - number
+          - 'null'
+          description: The support minus what independence predicts.
+        conviction:
+          type:
+          - number
+          - 'null'
+          description: How much more often the rule would fail under independence; null if it never fails.
+        jaccard:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with either side that hold both.
+        cosine:
+          type:
+          - number
+          - 'null'
+          description: The geometric mean of the confidences in the two directions.
+        kulczynski:
+          type:
+          - number
+          - 'null'
+          description: The mean of the confidences in the two directions.
+        imbalance:
+          type:
+          - number
+          - 'null'
+          description: How unequal the counts of the two sides are, from 0 to 1.
+        certainty:
+          type:
+          - number
+          - 'null'
+          description: The share of the way from the consequent's support to 1 that the confidence covers.
+        zhang:
+          type:
+          - number
+          - 'null'
+          description: Zhang's measure, from -1 (never together) to 1.
+        odds_ratio:
+          type:
+          - number
+          - 'null'
+          description: The odds of the consequent with the antecedent, over its odds without.
+        phi:
+          type:
+          - number
+          - 'null'
+          description: The correlation of the two sides, from -1 to 1.
+        chi_squared:
+          type:
+          - number
+          - 'null'
+          description: Pearson's statistic, without Yates's correction.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: Fisher's one-sided exact test, unadjusted.
+        confidence_low:
+          type:
+          - number
+          - 'null'
+          description: The lower end of Wilson's two-sided 95% interval for the confidence.
+        improvement:
+          type:
+          - number
+          - 'null'
+          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+    Note:
+      type: object
+      description: 'Something that a user should know about an answer: what was guessed, dropped or assumed.'
+      required:
+      - code
+      - message
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+    Page_Dataset:
+      type: object
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      properties:
+        data:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/Report'
+            - type: object
+              required:
+              - id
+              - version
+              - transactions
+              - items
+              - occurrences
+              - created_at
+              properties:
+                id:
+                  type: string
+                version:
+                  type: integer
+                  format: int64
+                  description: New with each upload.
+                  minimum: 0
+                transactions:
+                  type: integer
+                  minimum: 0
+                items:
+                  type: integer
+                  description: Distinct items.
+                  minimum: 0
+                occurrences:
+                  type: integer
+                  description: The sum of the transactions' lengths.
+                  minimum: 0
+                created_at:
+                  type: string
+                  format: date-time
+        total:
+          type: integer
+          description: Rows in the whole list.
+          minimum: 0
+        offset:
+          type: integer
+          minimum: 0
+        limit:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+    Page_ItemCount:
+      type: object
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            required:
+            - item
+            - count
+            - support
+            properties:
+              item:
+                type: string
+              count:
+                type: integer
+                format: int32
+                description: Transactions that hold it.
+                minimum: 0
+              support:
+                type: number
+                format: double
+                description: Their share of all that count.
+        total:
+          type: integer
+          description: Rows in the whole list.
+          minimum: 0
+        offset:
+          type: integer
+          minimum: 0
+        limit:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+    Page_Itemset:
+      type: object
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            description: Items that occur together.
+            required:
+            - items
+            - count
+            - support
+            properties:
+              items:
+                type: array
+                items:
+                  type: string
+                description: Item names, in byte order.
+              count:
+                type: integer
+                format: int32
+                description: Transactions that hold all of the items.
+                minimum: 0
+              support:
+                type: number
+                format: double
+                description: The count as a share of all transactions.
+        total:
+          type: integer
+          description: Rows in the whole list.
+          minimum: 0
+        offset:
+          type: integer
+          minimum: 0
+        limit:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+    Page_Job:
+      type: object
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            required:
+            - id
+            - dataset
+            - kind
+            - parameters
+            - status
+            - progress
+            - total
+            - error
+            - created_at
+            - started_at
+            - finished_at
+            properties:
+              id:
+                type: string
+              dataset:
+                type: string
+              kind:
+                $ref: '#/components/schemas/Kind'
+              parameters:
+                type: object
+                description: The mining parameters, as they were written.
+              status:
+                $ref: '#/components/schemas/Status'
+              progress:
+                type: number
+                format: double
+                description: From 0 to 1.
+              total:
+                type:
+                - integer
+                - 'null'
+                description: The number of results, once it has succeeded.
+                minimum: 0
+              error:
+                oneOf:
+                - $ref: '#/components/schemas/Problem'
+                  description: Why it failed.
+                - type: 'null'
+              created_at:
+                type: string
+                format: date-time
+              started_at:
+                type:
+                - string
+                - 'null'
+                format: date-time
+              finished_at:
+                type:
+                - string
+                - 'null'
+                format: date-time
+        total:
+          type: integer
+          description: Rows in the whole list.
+          minimum: 0
+        offset:
+          type: integer
+          minimum: 0
+        limit:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+    Page_MinedRule:
+      type: object
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      properties:
+        data:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/Rule'
+            - type: object
+              properties:
+                p_adjusted:
+                  type: number
+                  format: double
+                  description: Fisher's p after `adjust`, when that is given.
+        total:
+          type: integer
+          description: Rows in the whole list.
+          minimum: 0
+        offset:
+          type: integer
+          minimum: 0
+        limit:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+    Page_Transaction:
+      type: object
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      properties:
+        data:
+          type: array
+          items:
+            type: object
+            required:
+            - id
+            - items
+            properties:
+              id:
+                type: string
+                description: Its id in the data, or else its position from 1.
+              items:
+                type: array
+                items:
+                  type: string
+                description: In byte order.
+        total:
+          type: integer
+          description: Rows in the whole list.
+          minimum: 0
+        offset:
+          type: integer
+          minimum: 0
+        limit:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+    Preview:
+      type: object
+      description: One of the first transactions.
+      required:
+      - id
+      - items
+      - length
+      properties:
+        id:
+          type: string
+        items:
+          type: array
+          items:
+            type: string
+          description: Its first 100 items, in byte order.
+        length:
+          type: integer
+          description: How many items it has in all.
+          minimum: 0
+    Problem:
+      type: object
+      description: 'An error as the API shows it: a problem document (RFC 9457).'
+      required:
+      - type
+      - title
+      - status
+      - detail
+      - code
+      - hint
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+          format: int32
+          minimum: 0
+        detail:
+          type: string
+          description: Names the parameter, line or column at fault.
+        code:
+          $ref: '#/components/schemas/Code'
+        hint:
+          type:
+          - string
+          - 'null'
+          description: What to do instead.
+      additionalProperties: {}
+    ReadAs:
+      type: object
+      description: |-
+        How to read data. In a dataset's `read_as` these are the parameters as used, and sending back
+        those that are not null repeats the reading.
+      required:
+      - transaction_column
+      - attribute_column
+      - ignore_column
+      - missing
+      - bins
+      - fold_case
+      properties:
+        layout:
+          oneOf:
+          - $ref: '#/components/schemas/Layout'
+          - type: 'null'
+        delimiter:
+          type:
+          - string
+          - 'null'
+        header:
+          type:
+          - boolean
+          - 'null'
+        skip_rows:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        encoding:
+          type:
+          - string
+          - 'null'
+        sheet:
+          type:
+          - string
+          - 'null'
+        transaction_column:
+          type: array
+          items:
+            type: string
+        item_column:
+          type:
+          - string
+          - 'null'
+        item_separator:
+          type:
+          - string
+          - 'null'
+        quantity_column:
+          type:
+          - string
+          - 'null'
+        attribute_column:
+          type: array
+          items:
+            type: string
+        ignore_column:
+          type: array
+          items:
+            type: string
+        missing:
+          type: array
+          items:
+            type: string
+        bins:
+          type: array
+          items:
+            type: string
+        fold_case:
+          type: boolean
+    Recommendation:
+      type: object
+      required:
+      - item
+      - score
+      - because
+      properties:
+        item:
+          type: string
+        score:
+          type: number
+          format: double
+          description: 'From 0 to 1: roughly the chance that this is the next item in the cart.'
+        because:
+          oneOf:
+          - $ref: '#/components/schemas/Rule'
+            description: The rule that adds most to the score, or null for an item that is only popular.
+          - type: 'null'
+    Recommendations:
+      type: object
+      required:
+      - data
+      - unknown_items
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Recommendation'
+          description: Best first.
+        unknown_items:
+          type: array
+          items:
+            type: string
+          description: Items of the cart that the dataset lacks, and that were ignored.
+    Report:
+      type: object
+      description: How the data was read. Its size is bounded, whatever the data's.
+      required:
+      - read_as
+      - columns
+      - notes
+      - preview
+      properties:
+        read_as:
+          $ref: '#/components/schemas/ReadAs'
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/Column'
+          description: The first 1,000 columns.
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+          description: Everything that was dropped, merged or guessed.
+        preview:
+          type: array
+          items:
+            $ref: '#/components/schemas/Preview'
+          description: The first 10 transactions.
+    Role:
+      type: string
+      description: What a column is for.
+      enum:
+      - transaction
+      - item
+      - field
+      - quantity
+      - attribute
+      - ignored
+    Rule:
+      allOf:
+      - $ref: '#/components/schemas/Measures'
+      - type: object
+        required:
+        - antecedent
+        - consequent
+        properties:
+          antecedent:
+            type: array
+            items:
+              type: string
+            description: Item names, in byte order.
+          consequent:
+            type: array
+            items:
+              type: string
+            description: Item names, in byte order.
+      description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
+    RulePage:
+      allOf:
+      - $ref: '#/components/schemas/Page_MinedRule'
+      - $ref: '#/components/schemas/Summary'
+    Segment:
+      allOf:
+      - $ref: '#/components/schemas/Measures'
+      - type: object
+        required:
+        - segment
+        - transactions
+        properties:
+          segment:
+            type: string
+          transactions:
+            type: integer
+            format: int32
+            minimum: 0
+      description: The rule within the transactions that have one value.
+    Status:
+      type: string
+      enum:
+      - queued
+      - running
+      - succeeded
+      - failed
+      - canceled
+    Summary:
+      type: object
+      description: What a page says about the search behind it.
+      required:
+      - transactions
+      - min_count
+      - most_frequent
+      - notes
+      properties:
+        transactions:
+          type: integer
+          format: int32
+          description: How many transactions count.
+          minimum: 0
+        min_count:
+          type: integer
+          format: int32
+          description: The threshold as a count or, if there was none, the count that `most_frequent` ended on.
+          minimum: 0
+        most_frequent:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+    Transaction:
+      type: object
+      required:
+      - id
+      - items
+      properties:
+        id:
+          type: string
+          description: Its id in the data, or else its position from 1.
+        items:
+          type: array
+          items:
+            type: string
+          description: In byte order.
