@@ -14,11 +14,10 @@
  * @property {string} detail
  * @property {string | null} [hint]
  * @property {number | null} [suggested_min_count]
- * @property {Reading[]} [readings]
+ * @property {string[]} [readings] Query strings.
  */
 
 /** @typedef {Record<string, string | number | boolean | string[] | null>} ReadAs Reading parameters. */
-/** @typedef {{ description: string, parameters: ReadAs }} Reading */
 /** @typedef {{ name: string, role: string, values: string[], distinct: number | null }} DataColumn */
 /** @typedef {{ id: string, items: string[] }} Transaction */
 /** @typedef {{ item: string, count: number, support: number }} ItemCount */

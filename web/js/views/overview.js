@@ -111,6 +111,7 @@ async function insights(dataset, signal) {
  */
 function finding(insight, noun) {
   const { antecedent, consequent, confidence, count, antecedent_count, expected_count } = insight;
+  const baseline = antecedent.length > 1 ? "a simpler pattern" : "chance";
   const share = confidence === 1 ? "All" : `${brief(confidence * 100)}% of`;
   return h(
     "a",
@@ -130,10 +131,10 @@ function finding(insight, noun) {
       h(
         "p.muted",
         {},
-        `${integer(count)} of ${counted(antecedent_count, noun)}; chance would give about ${integer(expected_count)}.`,
+        `${integer(count)} of ${counted(antecedent_count, noun)}; ${baseline} would give about ${integer(expected_count)}.`,
       ),
     ),
-    h("span.badge", { title: "Times the count that chance would give" }, `${brief(count / expected_count)}×`),
+    h("span.badge", { title: "Times the expected count" }, `${brief(count / expected_count)}×`),
   );
 }
 

@@ -4,19 +4,10 @@ import { h } from "../../lib/dom.js";
 import { capitalized, integer } from "../../lib/format.js";
 import { merge, pick } from "../../lib/query.js";
 import { field, input, select } from "../../ui/controls.js";
-import { LAYOUTS, ROLES } from "./vocabulary.js";
+import { LAYOUTS, ROLES, ROLE_PARAMS } from "./vocabulary.js";
 /** @import { DataColumn } from "../../api/types.js" */
 
 /** @typedef {(reading: URLSearchParams) => void} OnChange */
-
-/** The parameter that gives a column each role. A `field` is a table's column with no other role. */
-const ROLE_PARAMS = new Map([
-  ["transaction", "transaction_column"],
-  ["item", "item_column"],
-  ["quantity", "quantity_column"],
-  ["attribute", "attribute_column"],
-  ["ignored", "ignore_column"],
-]);
 
 /** The parameters that cut a file into rows. When one changes, the columns are guessed afresh. */
 const FILE_PARAMS = ["delimiter", "header", "skip_rows", "encoding", "sheet"];

@@ -3,7 +3,7 @@
 import { ApiError, datasetUrl, hasCode, send } from "../../api/client.js";
 import { fill, h } from "../../lib/dom.js";
 import { brief, capitalized, fileSize, integer } from "../../lib/format.js";
-import { merge, query, withQuery } from "../../lib/query.js";
+import { lists, merge, query, withQuery } from "../../lib/query.js";
 import { unit } from "../../lib/results.js";
 import { href } from "../../lib/route.js";
 import { button, field } from "../../ui/controls.js";
@@ -13,6 +13,7 @@ import { region } from "../../ui/region.js";
 import { noteList, prose } from "../../ui/states.js";
 import { transactionTable } from "../detail/transactions.js";
 import { fileSettings, readingForm } from "./form.js";
+import { inWords } from "./vocabulary.js";
 /** @import { DataColumn, Dataset, Problem } from "../../api/types.js" */
 /** @import { Report } from "../../ui/region.js" */
 
@@ -81,7 +82,7 @@ export function reviewPage(file, onDiscard, lifetime) {
         if (!(error instanceof ApiError)) throw error;
         showForm(params);
         if (error.problem.readings?.length)
-          return ambiguity(error.problem, (chosen) => tryReading(merge(params, chosen)));
+          return ambiguity(error.problem, (chosen) => tryReading(merge(params, lists(chosen))));
         more.open ||= hasCode(error, "unreadable_data");
         throw error;
       }
@@ -158,19 +159,12 @@ const preview = (dataset) =>
 
 /**
  * @param {Problem} problem
- * @param {(parameters: import("../../api/types.js").ReadAs) => void} onChoose
+ * @param {(reading: URLSearchParams) => void} onChoose
  */
 function ambiguity({ detail, readings = [] }, onChoose) {
-  const choices = readings.map(({ description, parameters }) =>
-    h(
-      "button.choice",
-      { onclick: () => onChoose(parameters) },
-      h("strong", {}, ...prose(description)),
-      h("code.muted", {}, `${query(parameters)}`),
-    ),
-  );
-  return card(
-    { title: "Which reading is right?", about: h("span", {}, ...prose(detail)) },
-    h("div.choices", {}, ...choices),
-  );
+  const choices = readings.map((text) => {
+    const reading = new URLSearchParams(text);
+    return h("button.choice", { onclick: () => onChoose(reading) }, h("strong", {}, inWords(reading)), h("code.muted", {}, text));
+  });
+  return card({ title: "Which reading is right?", about: h("span", {}, ...prose(detail)) }, h("div.choices", {}, ...choices));
 }

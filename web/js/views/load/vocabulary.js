@@ -17,3 +17,20 @@ export const ROLES = {
   attribute: "Segment",
   ignored: "Left out",
 };
+
+/** The parameter that gives a column each role. A `field` is a table's column with no other role. */
+export const ROLE_PARAMS = new Map([
+  ["transaction", "transaction_column"],
+  ["item", "item_column"],
+  ["quantity", "quantity_column"],
+  ["attribute", "attribute_column"],
+  ["ignored", "ignore_column"],
+]);
+
+/** "Each row is an order line, with one item. Item: name." @param {URLSearchParams} reading */
+export function inWords(reading) {
+  const layout = reading.get("layout");
+  const roles = [...ROLE_PARAMS].filter(([, param]) => reading.has(param));
+  const columns = roles.map(([role, param]) => `${ROLES[role]}: ${reading.getAll(param).join(", ")}.`);
+  return [layout && `Each row is ${LAYOUTS[layout]}.`, ...columns].filter(Boolean).join(" ");
+}
