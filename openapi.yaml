@@ -1388,6 +1388,69 @@ paths:
           minimum: 0
           maximum: 9223372036854775807
       description: 'Example: `GET /v1/datasets/groceries/transactions?include=pasta&limit=1`'
+  /v1/datasets/{id}/lengths:
+    get:
+      tags:
+      - Analysis
+      summary: Count transactions by length
+      operationId: count_lengths
+      responses:
+        '200':
+          description: How many transactions hold each number of items.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lengths'
+              example:
+                data:
+                - length: 1
+                  count: 934
+                - length: 2
+                  count: 667
+                - length: 3
+                  count: 448
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: where
+        in: query
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      description: 'Example: `GET /v1/datasets/groceries/lengths?max_transaction_length=3`'
   /v1/datasets/{id}/evaluate:
     get:
       tags:
@@ -2535,6 +2598,31 @@ components:
       - lines
       - onehot
       - table
+    LengthCount:
+      type: object
+      required:
+      - length
+      - count
+      properties:
+        length:
+          type: integer
+          description: A number of items.
+          minimum: 0
+        count:
+          type: integer
+          format: int32
+          description: Transactions that hold that many.
+          minimum: 0
+    Lengths:
+      type: object
+      required:
+      - data
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/LengthCount'
+          description: Each length that occurs, in ascending order.
     Measures:
       type: object
       description: The counts and measures of a rule. An infinite or undefined measure is null.

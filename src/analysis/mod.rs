@@ -5,11 +5,13 @@ mod best;
 mod evaluate;
 mod improvement;
 mod insights;
+mod lengths;
 mod listings;
 mod recommend;
 
 pub use evaluate::{EVALUATE_PARAMS, Evaluation, Segment, evaluate};
 pub use insights::{INSIGHTS_PARAMS, Insight, Insights, insights};
+pub use lengths::{LengthCount, Lengths, lengths};
 pub use listings::{ITEMS_PARAMS, ItemCount, TRANSACTIONS_PARAMS, Transaction, items, transactions};
 pub use recommend::{RECOMMEND_PARAMS, Recommendation, Recommendations, Recommender};
 

@@ -3,6 +3,7 @@
 mod data;
 mod evaluate;
 mod insights;
+mod lengths;
 mod listings;
 mod measures;
 mod recommendations;

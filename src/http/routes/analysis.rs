@@ -1,7 +1,7 @@
 //! Questions about a dataset that need no threshold.
 
 use super::RawJson;
-use crate::analysis::{self, Evaluation, Insights, ItemCount, Recommendations, Transaction};
+use crate::analysis::{self, Evaluation, Insights, ItemCount, Lengths, Recommendations, Transaction};
 use crate::budget::Work;
 use crate::dataset::Dataset;
 use crate::error::Result;
@@ -25,6 +25,16 @@ pub async fn list_items(app: State, Id(id): Id, question: Question) -> Result<Ra
     responses((status = 200, description = "A page, in order of first appearance.", body = Page<Transaction>)))]
 pub async fn list_transactions(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
     list(app, id, question, analysis::transactions).await
+}
+
+/// Count transactions by length
+#[utoipa::path(get, path = "/v1/datasets/{id}/lengths", tag = "Analysis",
+    responses((status = 200, description = "How many transactions hold each number of items.", body = Lengths)))]
+pub async fn count_lengths(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
+    let lengths = app
+        .service
+        .analyse(&id, question, |dataset, question, work| analysis::lengths(dataset, &question.params, work));
+    lengths.await.map(RawJson)
 }
 
 /// Evaluate one rule

@@ -11,6 +11,7 @@ use super::request::Takes;
 use crate::analysis::{
     EVALUATE_PARAMS, INSIGHTS_PARAMS, ITEMS_PARAMS, RECOMMEND_PARAMS, TRANSACTIONS_PARAMS,
 };
+use crate::dataset::FILTER_PARAMS;
 use crate::export::VIEW_PARAMS;
 use crate::ingest::READING_PARAMS;
 use crate::page::PAGE_PARAMS;
@@ -45,6 +46,7 @@ pub fn guarded() -> Vec<Route> {
         (routes!(mining::count_results), &[&[KIND], MINING_PARAMS, RULE_PARAMS, &[VERSION]]),
         (routes!(analysis::list_items), &[ITEMS_PARAMS, &[VERSION]]),
         (routes!(analysis::list_transactions), &[TRANSACTIONS_PARAMS, &[VERSION]]),
+        (routes!(analysis::count_lengths), &[FILTER_PARAMS, &[VERSION]]),
         (routes!(analysis::evaluate_rule), &[EVALUATE_PARAMS, &[VERSION]]),
         (routes!(analysis::find_insights), &[INSIGHTS_PARAMS, &[VERSION]]),
         (routes!(analysis::recommend_items), &[RECOMMEND_PARAMS, &[VERSION]]),
