@@ -3,13 +3,13 @@
 /** @typedef {{ x: number, y: number, width: number, height: number }} Body A box, by its centre. */
 
 const STEPS = 300;
-const GAP = 8;
+const GAP = 24;
 const GOLDEN_ANGLE = 2.39996;
 
 /**
  * Moves `bodies` so that linked ones are close and the whole fills `width` by `height`.
  * @param {Body[]} bodies
- * @param {[Body, Body][]} links
+ * @param {Body[][]} links Pairs.
  * @param {number} width
  * @param {number} height
  */
@@ -23,10 +23,10 @@ export function arrange(bodies, links, width, height) {
     const heat = 0.15 * (1 - step / STEPS);
     for (const [a, b] of pairs) pull(a, b, (distance) => -heat / distance);
     for (const [a, b] of links)
-      pull(a, b, (distance) => Math.min(heat * distance * distance * 2, distance / 3));
+      pull(a, b, (distance) => Math.min(heat * distance * distance * 0.5, distance / 3));
     for (const body of bodies) {
-      body.x *= 1 - heat * 0.5;
-      body.y *= 1 - heat * 0.9;
+      body.x *= 1 - heat * 0.7;
+      body.y *= 1 - heat * 1.4;
     }
   }
   stretch(bodies, "x", "width", width);
@@ -66,7 +66,7 @@ function pull(a, b, amount) {
 function stretch(bodies, axis, size, room) {
   const positions = bodies.map((body) => body[axis]);
   const [low, high] = [Math.min(...positions), Math.max(...positions)];
-  const span = Math.min(room - Math.max(...bodies.map((body) => body[size])), bodies.length * 70);
+  const span = Math.min(room - Math.max(...bodies.map((body) => body[size])), bodies.length * 110);
   for (const body of bodies)
     body[axis] = room / 2 + ((body[axis] - (low + high) / 2) / (high - low || 1)) * span;
 }

@@ -32,7 +32,10 @@ export function responsive(draw) {
  * @returns {Scale}
  */
 export function linearScale([low, high], [from, to], smallestStep = 0) {
-  const rough = Math.max((high - low || high || 1) / Math.max(2, Math.abs(to - from) / 70), smallestStep);
+  const rough = Math.max(
+    (high - low || high || 1) / Math.min(6, Math.max(3, Math.abs(to - from) / 48)),
+    smallestStep,
+  );
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const last = Math.ceil(high / step - 1e-9);

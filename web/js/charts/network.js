@@ -1,104 +1,77 @@
-// Items as labels and results as dots. Lines run from a rule's antecedent to its dot, and arrows on to its consequent.
+// Items as labels, joined where they are on opposite sides of a rule or together in an itemset.
 
 import { h, svg } from "../lib/dom.js";
-import { identity, sides } from "../lib/results.js";
-import { currentRoute, hrefWith } from "../lib/route.js";
+import { identity } from "../lib/results.js";
+import { currentRoute, hrefWith, refine } from "../lib/route.js";
 import { arrange } from "./forces.js";
 import { responsive } from "./frame.js";
+import { itemGraph } from "./graph.js";
 import { coverage, liftShades, makeInteractive } from "./marks.js";
-/** @import { Result, ResultPage } from "../api/types.js" */
+/** @import { ResultPage } from "../api/types.js" */
 /** @import { Body } from "./forces.js" */
 /** @import { Spotlight } from "./marks.js" */
 
-/** @typedef {Body & { name: string, label: string }} ItemNode */
-/** @typedef {Body & { result: Result, from: ItemNode[], to: ItemNode[] }} ResultNode */
+/** @typedef {Body & { name: string, lines: string[] }} Label */
 
-const HEIGHT = 420;
-const LONGEST_LABEL = 30;
-/** The chart's width that each result needs, for labels to stay readable. */
-const PIXELS_EACH = 32;
+const HEIGHT = 440;
+const LINE_HEIGHT = 14;
+const LINE_LETTERS = 18;
+const MOST_LINES = 3;
+/** The chart's width that each item needs, for lines to show between the labels. */
+const PIXELS_PER_ITEM = 46;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
 
+/** Runs of letters up to a space or "=", or else as many as fit. */
+const LINE = new RegExp(`.{1,${LINE_LETTERS}}(?:[ =]|$)|.{${LINE_LETTERS}}`, "gsu");
+
 /**
  * @param {string} name
- * @returns {ItemNode}
+ * @returns {Label}
  */
-function itemNode(name) {
-  const letters = [...name];
-  // Variants of a product tend to differ at either end of the name, so the middle goes.
-  if (letters.length > LONGEST_LABEL)
-    letters.splice(LONGEST_LABEL / 2, letters.length - LONGEST_LABEL + 1, "…");
-  const label = letters.join("");
-  return { name, label, x: 0, y: 0, width: ruler.measureText(label).width + 18, height: 22 };
+function label(name) {
+  const lines = (name.match(LINE) ?? []).map((line) => line.trim());
+  if (lines.splice(MOST_LINES).length) lines[MOST_LINES - 1] += "…";
+  const width = Math.max(...lines.map((line) => ruler.measureText(line).width)) + 16;
+  return { name, lines, x: 0, y: 0, width, height: lines.length * LINE_HEIGHT + 9 };
 }
 
-/**
- * @param {Result[]} results
- * @param {number} width
- */
-function layOut(results, width) {
-  ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
-  const items = [...new Set(results.flatMap(sides).flat())].map(itemNode);
-  const largest = Math.max(...results.map((result) => result.count));
-  /** @type {ResultNode[]} */
-  const dots = results.map((result) => {
-    const [from, to] = sides(result).map((side) => items.filter((item) => side.includes(item.name)));
-    const size = 6 + 12 * Math.sqrt(result.count / largest);
-    return { result, from, to, x: 0, y: 0, width: size, height: size };
-  });
-  /** @type {[Body, Body][]} */
-  const links = dots.flatMap((dot) =>
-    [...dot.from, ...dot.to].map((item) => /** @type {[Body, Body]} */ ([dot, item])),
-  );
-  arrange([...items, ...dots], links, width, HEIGHT);
-  return { items, dots };
-}
-
-/**
- * A line from a dot to the edge of an item's label.
- * @param {Body} dot
- * @param {Body} item
- * @param {boolean} arrow
- */
-function edge(dot, item, arrow) {
-  const [dx, dy] = [dot.x - item.x, dot.y - item.y];
-  const inside = Math.min(1, (item.width / 2 + 2) / Math.abs(dx), (item.height / 2 + 2) / Math.abs(dy));
-  const ends = { x1: dot.x, y1: dot.y, x2: item.x + dx * inside, y2: item.y + dy * inside };
-  return svg("line", { ...ends, ...(arrow && { "marker-end": "url(#arrowhead)" }) });
-}
-
-const arrowhead = () =>
-  svg(
-    "marker",
-    {
-      id: "arrowhead",
-      markerUnits: "userSpaceOnUse",
-      markerWidth: 8,
-      markerHeight: 8,
-      refX: 7,
-      refY: 4,
-      orient: "auto",
-    },
-    svg("path", { d: "M0 .5L8 4 0 7.5z" }),
-  );
-
-/** A label that narrows the table to its item, or widens it again. @param {ItemNode} item */
-function itemLink({ name, label, x, y, width, height }) {
+/** A label that narrows the table to its item, or widens it again. @param {Label} label */
+function itemLink({ name, lines, x, y, width, height }) {
   const included = currentRoute().params.getAll("include");
   const chosen = included.includes(name);
   const include = chosen ? included.filter((other) => other !== name) : [...included, name];
-  return svg(
+  const link = svg(
     "a",
-    {
-      class: chosen ? "node marked" : "node",
-      href: hrefWith({ include, offset: null, if: null, then: null, set: null }),
-    },
+    { class: chosen ? "node marked" : "node", href: hrefWith({ include }) },
     svg("title", {}, name),
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 6 }),
-    svg("text", { x, y: y + 4, "text-anchor": "middle" }, label),
+    ...lines.map((line, at) =>
+      svg("text", { x, y: y + 4 + (at - (lines.length - 1) / 2) * LINE_HEIGHT }, line),
+    ),
   );
+  // Other parameters may have changed since the chart was drawn.
+  link.onclick = (event) => {
+    event.preventDefault();
+    refine({ include });
+  };
+  return link;
 }
+
+/**
+ * Where the line from `other` meets the edge of `box`.
+ * @param {Body} box
+ * @param {Body} other
+ */
+function landing(box, other) {
+  const [dx, dy] = [other.x - box.x, other.y - box.y];
+  const share = Math.min(0.5, (box.width / 2 + 2) / Math.abs(dx), (box.height / 2 + 2) / Math.abs(dy));
+  return { x: box.x + dx * share, y: box.y + dy * share, degrees: (Math.atan2(dy, dx) * 180) / Math.PI };
+}
+
+/** @param {ReturnType<typeof landing>} end */
+const arrowhead = ({ x, y, degrees }) =>
+  svg("path", { d: "M-1 0l9-4.5v9z", transform: `translate(${x} ${y}) rotate(${degrees})` });
 
 /**
  * @param {ResultPage} page
@@ -106,31 +79,61 @@ function itemLink({ name, label, x, y, width, height }) {
  */
 export const network = ({ data, total }, spotlight) =>
   responsive((width) => {
-    const results = data.slice(0, Math.ceil(width / PIXELS_EACH));
-    const { items, dots } = layOut(results, width);
-    const shades = liftShades(results);
-    const groups = dots.map((dot) =>
-      svg(
-        "g",
-        { class: "result" },
-        ...dot.from.map((item) => edge(dot, item, false)),
-        ...dot.to.map((item) => edge(dot, item, true)),
-        svg("circle", { class: `dot ${shades.of(dot.result)}`, cx: dot.x, cy: dot.y, r: dot.width / 2 }),
-      ),
+    ruler.font = `11.5px ${getComputedStyle(document.body).fontFamily}`;
+    const { items, links, shown } = itemGraph(data, Math.floor(width / PIXELS_PER_ITEM));
+    if (shown === 0) return [h("p.empty", {}, "The first result has too many items to draw.")];
+    const labels = items.map(label);
+    arrange(
+      labels,
+      links.map(({ ends }) => ends.map((item) => labels[item])),
+      width,
+      HEIGHT,
     );
+
+    const shades = liftShades(links.map(({ results }) => results[0]));
+    const largest = Math.max(...links.map(({ results }) => results[0].count));
+    const lines = links.map(({ ends, heads, results }) => {
+      const [a, b] = ends.map((item) => labels[item]);
+      const [from, to] = [landing(a, b), landing(b, a)];
+      const thickness = 1 + (2 * results[0].count) / largest;
+      const element = svg(
+        "g",
+        { class: `link-line ${shades.of(results[0])}` },
+        svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, "stroke-width": thickness }),
+        // A link that runs both ways needs no arrow.
+        heads.size === 1 && arrowhead(heads.has(ends[0]) ? from : to),
+      );
+      return { element, from, to, result: results[0], identities: new Set(results.map(identity)) };
+    });
     const plot = svg(
       "svg",
-      { width, height: HEIGHT, role: "group", "aria-label": "Network of the items in the table" },
-      arrowhead(),
-      ...groups,
-      ...items.map(itemLink),
+      {
+        class: "network",
+        width,
+        height: HEIGHT,
+        role: "group",
+        "aria-label": "Network of the items in the table",
+      },
+      ...lines.map(({ element }) => element),
+      ...labels.map(itemLink),
     );
 
     spotlight.inChart = (result) => {
-      const wanted = result && identity(result);
-      groups.forEach((group, at) => group.classList.toggle("lit", identity(results[at]) === wanted));
+      const wanted = result ? identity(result) : "";
+      for (const { element, identities } of lines) element.classList.toggle("lit", identities.has(wanted));
     };
-    const tip = makeInteractive(plot, dots, spotlight);
-    const help = `${coverage(results.length, total)} Choose an item to filter by it.`;
-    return [plot, tip, h("figcaption", {}, help, shades.legend)];
+    // The pointer finds a line by points along it.
+    const marks = lines.flatMap(({ from, to, result }) =>
+      [0.1, 0.3, 0.5, 0.7, 0.9].map((along) => ({
+        result,
+        x: from.x + (to.x - from.x) * along,
+        y: from.y + (to.y - from.y) * along,
+      })),
+    );
+    const help = `${coverage(shown, total)} Choose a line to open it, or an item to filter.`;
+    return [
+      plot,
+      marks.length > 0 && makeInteractive(plot, marks, spotlight),
+      h("figcaption", {}, help, shades.legend),
+    ];
   });

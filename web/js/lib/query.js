@@ -34,4 +34,5 @@ export const pick = (params, names) =>
 export const withQuery = (path, params) => (params?.size ? `${path}?${params}` : path);
 
 /** Every parameter with all of its values. @param {URLSearchParams} params */
-export const lists = (params) => Object.fromEntries([...params.keys()].map((name) => [name, params.getAll(name)]));
+export const lists = (params) =>
+  Object.fromEntries([...params.keys()].map((name) => [name, params.getAll(name)]));

@@ -39,7 +39,7 @@ export function cartView(dataset, lifetime) {
       if (items.length === 0)
         notes.push({ code: "empty", message: "The cart is empty, so these are the most popular items." });
       const rows = data.map((offer, rank) =>
-        offerRow(offer, rank, noun, () => go({ item: [...items, offer.item] })),
+        offerRow(offer, { rank, best: data[0].score, noun }, () => go({ item: [...items, offer.item] })),
       );
       return [
         noteList(notes),
@@ -73,16 +73,20 @@ export function cartView(dataset, lifetime) {
 
 /**
  * @param {Recommendation} offer
- * @param {number} rank
- * @param {string} noun
+ * @param {{ rank: number, best: number, noun: string }} context `best` is the highest score.
  * @param {() => void} onAdd
  */
-function offerRow({ item, score, because }, rank, noun, onAdd) {
+function offerRow({ item, score, because }, { rank, best, noun }, onAdd) {
   return h(
     "li",
     {},
     h("div", {}, h("h3", {}, item), h("p.muted", {}, because ? reason(because, noun) : "Popular overall.")),
-    h("span.score", { title: "Score, from 0 to 1" }, bar(score), score.toFixed(2)),
+    h(
+      "span.score",
+      { title: "Roughly the chance that it is the next item" },
+      bar(score / best),
+      percent(score),
+    ),
     Object.assign(iconButton("plus", `Add ${item} to the cart`, onAdd), { name: `add-${rank}` }),
   );
 }

@@ -112,7 +112,7 @@ async function insights(dataset, signal) {
 function finding(insight, noun) {
   const { antecedent, consequent, confidence, count, antecedent_count, expected_count } = insight;
   const baseline = antecedent.length > 1 ? "a simpler pattern" : "chance";
-  const share = confidence === 1 ? "All" : `${brief(confidence * 100)}% of`;
+  const share = confidence === 1 ? "All" : `${percent(confidence)} of`;
   return h(
     "a",
     { href: detailHref(insight) },
@@ -134,7 +134,7 @@ function finding(insight, noun) {
         `${integer(count)} of ${counted(antecedent_count, noun)}; ${baseline} would give about ${integer(expected_count)}.`,
       ),
     ),
-    h("span.badge", { title: "Times the expected count" }, `${brief(count / expected_count)}×`),
+    h("span.badge", {}, `${(count / expected_count).toFixed(1)}× expected`),
   );
 }
 

@@ -6,13 +6,12 @@ import { pick, query, withQuery } from "../lib/query.js";
 import { currentRoute } from "../lib/route.js";
 import { curlButton } from "../ui/curl.js";
 import { card, pageHeader } from "../ui/parts.js";
-import { noteList } from "../ui/states.js";
 import { transactionList } from "./detail/transactions.js";
-import { LAYOUTS, ROLES } from "./load/vocabulary.js";
+import { LAYOUTS, ROLES, readingNotes } from "./load/vocabulary.js";
 
 /** @type {import("./dataset.js").View} */
 export function sourceView(dataset, lifetime) {
-  const { id, read_as, columns, notes } = dataset;
+  const { id, read_as, columns } = dataset;
   const segment = pick(currentRoute().params, ["where"]);
   const curl = curlButton(() => [
     { about: "How it was read", url: datasetUrl(id) },
@@ -39,7 +38,7 @@ export function sourceView(dataset, lifetime) {
       ),
       card(
         { title: "Reading", about: `Each row is ${LAYOUTS[`${read_as.layout}`]}.` },
-        noteList(notes),
+        readingNotes(dataset),
         h("dl.facts", {}, ...roles),
       ),
     ),

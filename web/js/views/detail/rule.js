@@ -50,7 +50,12 @@ export async function ruleDetail(dataset, params, signal) {
     { about: "Its transactions", url: datasetUrl(dataset.id, "transactions", evidence) },
   ]);
   const measures = MEASURES.map(([name, label, title]) =>
-    h("div", { title }, h("dt", {}, label), h("dd", {}, decimal(rule[name]))),
+    h(
+      "div",
+      { title },
+      h("dt", {}, label),
+      h("dd", {}, name === "p_value" && rule[name] === 0 ? "< 1e-300" : decimal(rule[name])),
+    ),
   );
   return h(
     "div.stack",
@@ -150,7 +155,11 @@ function segmentTable(by, all) {
   const columns = [
     { title: by, cell: ({ segment }) => segment },
     { title: "Transactions", numeric: true, cell: ({ transactions }) => integer(transactions) },
-    { title: "Count", numeric: true, cell: ({ count }) => integer(count) },
+    {
+      title: "Count",
+      numeric: true,
+      cell: (row) => `${integer(row.count)} of ${integer(row.antecedent_count)}`,
+    },
     {
       title: "Confidence",
       numeric: true,

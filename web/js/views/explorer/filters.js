@@ -24,10 +24,10 @@ const MINING = {
 
 /** @type {[string, string][]} */
 const KINDS = [
-  ["", "Frequent: all of them"],
-  ["closed", "Closed: no larger set is as common"],
-  ["maximal", "Maximal: no larger set is frequent"],
-  ["generator", "Generators: no smaller set is as rare"],
+  ["", "Frequent (all)"],
+  ["closed", "Closed (no equal superset)"],
+  ["maximal", "Maximal (no frequent superset)"],
+  ["generator", "Generators (no equal subset)"],
 ];
 
 /**
@@ -73,7 +73,7 @@ export function filterPanel(subject, dataset, lifetime) {
   /** @param {URLSearchParams} params */
   function showSupport(params) {
     const chosen = chosenSupport(params);
-    const remark = chosen ? "A share (2%), a count (50), or blank." : `Automatic: a count of ${noun}s.`;
+    const remark = chosen ? undefined : "Automatic, for up to 1,000 results.";
     minSupport.set(chosen, String(reached?.min_count ?? ""), remark);
   }
 

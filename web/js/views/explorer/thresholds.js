@@ -8,6 +8,7 @@ import { field, input } from "../../ui/controls.js";
 /**
  * @typedef {object} Threshold
  * @property {string} label
+ * @property {string} about
  * @property {string[]} stops What the slider offers, as one would type it, in ascending order.
  * @property {(text: string) => number} size Puts any typed value on the scale of the stops.
  * @property {(text: string) => Changes} changes
@@ -39,6 +40,7 @@ export function support(transactions) {
   const isCount = (text) => /^\d+$/.test(text);
   return {
     label: "Minimum support",
+    about: "A share (2%), a count (50), or blank.",
     stops: roundNumbers(Math.max(1e-4, 100 / transactions()), 100).map((percent) => `${percent}%`),
     size: (text) => (isCount(text) ? Number(text) / transactions() : share(text)),
     changes: (text) => ({ min_count: isCount(text) ? text : null, min_support: isCount(text) ? null : text }),
@@ -48,6 +50,7 @@ export function support(transactions) {
 /** @type {Threshold} */
 export const CONFIDENCE = {
   label: "Minimum confidence",
+  about: "How often “then” comes with “if”.",
   stops: Array.from({ length: 101 }, (_, percent) => `${percent}%`),
   size: share,
   changes: (text) => ({
@@ -58,6 +61,7 @@ export const CONFIDENCE = {
 /** @type {Threshold} */
 export const LIFT = {
   label: "Minimum lift",
+  about: "2 is twice as often as usual.",
   stops: [0, ...roundNumbers(1, 100)].map(String),
   size: parseFloat,
   changes: (text) => ({ min_lift: text === "0" ? null : text }),
@@ -70,14 +74,18 @@ export const LIFT = {
  * @param {(changes: Changes) => void} explorer.apply
  * @param {AbortSignal} explorer.lifetime
  */
-export function thresholdControl({ label, stops, size, changes }, { preview, apply, lifetime }) {
+export function thresholdControl({ label, about, stops, size, changes }, { preview, apply, lifetime }) {
   const nextSignal = latestOnly(lifetime);
   const outcome = h("output");
   const box = input({ type: "text", placeholder: "Auto" }, (text) => apply(changes(text)));
   const slider = h("input", { type: "range", ariaLabel: `${label} slider`, max: String(stops.length - 1) });
 
+  const paint = () =>
+    slider.style.setProperty("--filled", `${(100 * slider.valueAsNumber) / (stops.length - 1)}%`);
+
   slider.oninput = async () => {
     const signal = nextSignal();
+    paint();
     box.value = slider.ariaValueText = stops[slider.valueAsNumber];
     outcome.value = "Counting…";
     await delay(DRAG_PAUSE_MS);
@@ -86,7 +94,7 @@ export function thresholdControl({ label, stops, size, changes }, { preview, app
   };
   slider.onchange = () => {
     nextSignal();
-    outcome.value = "";
+    outcome.value = about;
     apply(changes(stops[slider.valueAsNumber]));
   };
 
@@ -100,7 +108,7 @@ export function thresholdControl({ label, stops, size, changes }, { preview, app
      * @param {string} implied What holds otherwise, if the user set nothing.
      * @param {string} [remark]
      */
-    set(text, implied, remark = "") {
+    set(text, implied, remark = about) {
       box.value = text ?? "";
       box.placeholder = implied;
       slider.valueAsNumber = Math.max(
@@ -109,6 +117,7 @@ export function thresholdControl({ label, stops, size, changes }, { preview, app
       );
       slider.ariaValueText = text ?? implied;
       outcome.value = remark;
+      paint();
     },
   };
 }

@@ -10,10 +10,10 @@ import { button, field } from "../../ui/controls.js";
 import { curlButton } from "../../ui/curl.js";
 import { card, figures, pageHeader } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
-import { noteList, prose } from "../../ui/states.js";
+import { prose } from "../../ui/states.js";
 import { transactionTable } from "../detail/transactions.js";
 import { fileSettings, readingForm } from "./form.js";
-import { inWords } from "./vocabulary.js";
+import { inWords, readingNotes } from "./vocabulary.js";
 /** @import { DataColumn, Dataset, Problem } from "../../api/types.js" */
 /** @import { Report } from "../../ui/region.js" */
 
@@ -154,7 +154,7 @@ const preview = (dataset) =>
       ["Distinct items", integer(dataset.items)],
       [`Items per ${unit(dataset)}`, brief(dataset.occurrences / dataset.transactions)],
     ]),
-    card({ title: "Preview" }, noteList(dataset.notes), transactionTable(dataset.preview)),
+    card({ title: "Preview" }, readingNotes(dataset), transactionTable(dataset.preview)),
   );
 
 /**
@@ -164,7 +164,15 @@ const preview = (dataset) =>
 function ambiguity({ detail, readings = [] }, onChoose) {
   const choices = readings.map((text) => {
     const reading = new URLSearchParams(text);
-    return h("button.choice", { onclick: () => onChoose(reading) }, h("strong", {}, inWords(reading)), h("code.muted", {}, text));
+    return h(
+      "button.choice",
+      { onclick: () => onChoose(reading) },
+      h("strong", {}, inWords(reading)),
+      h("code.muted", {}, text),
+    );
   });
-  return card({ title: "Which reading is right?", about: h("span", {}, ...prose(detail)) }, h("div.choices", {}, ...choices));
+  return card(
+    { title: "Which reading is right?", about: h("span", {}, ...prose(detail)) },
+    h("div.choices", {}, ...choices),
+  );
 }

@@ -1,4 +1,7 @@
-// The API's layouts and column roles, in plain words.
+// How a file was read, in plain words.
+
+import { noteList } from "../../ui/states.js";
+/** @import { Dataset } from "../../api/types.js" */
 
 /** What one row of the file is. @type {Record<string, string>} */
 export const LAYOUTS = {
@@ -34,3 +37,6 @@ export function inWords(reading) {
   const columns = roles.map(([role, param]) => `${ROLES[role]}: ${reading.getAll(param).join(", ")}.`);
   return [layout && `Each row is ${LAYOUTS[layout]}.`, ...columns].filter(Boolean).join(" ");
 }
+
+/** All but the list of guessed parameters, which the page shows in its own way. @param {Dataset} dataset */
+export const readingNotes = ({ notes }) => noteList(notes.filter(({ code }) => code !== "guessed"));
