@@ -92,7 +92,9 @@ FORMS: dict[str, Callable[[Data, Path], object]] = {
     "lines-shuffled.csv": lambda data, path: data.lines().sample(frac=1, random_state=1).to_csv(path, index=False),
     "lines-quoted.csv": lambda data, path: data.lines().to_csv(path, index=False, quoting=2),
     "lines.csv.gz": lambda data, path: path.write_bytes(gzip.compress(data.file("lines.csv").read_bytes(), 6)),
-    "lines.csv.zst": lambda data, path: path.write_bytes(pa.compress(data.file("lines.csv").read_bytes(), "zstd", True)),
+    "lines.csv.zst": lambda data, path: path.write_bytes(
+        pa.compress(data.file("lines.csv").read_bytes(), "zstd", True)
+    ),
     "lines.ndjson": lambda data, path: data.lines().to_json(path, orient="records", lines=True),
     "lines.parquet": lambda data, path: data.lines().to_parquet(path),
     "lines.xlsx": lambda data, path: data.lines().to_excel(path, index=False),

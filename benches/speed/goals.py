@@ -49,11 +49,19 @@ def questions(server: Server, name: str, file: Path, everyday: int) -> None:
     for route, wanted in [("itemsets", 1_000), ("itemsets", 100_000), ("rules", 1_000), ("rules", 100_000)]:
         request = f"{route}?most_frequent={wanted}"
         threshold = server.get(f"{DATASET}/{request}")["min_count"]
-        ratio(f"{name}: `{request}` / its threshold", server.cold(file, request), server.cold(file, f"{route}?min_count={threshold}"))
+        ratio(
+            f"{name}: `{request}` / its threshold",
+            server.cold(file, request),
+            server.cold(file, f"{route}?min_count={threshold}"),
+        )
     items = server.get(f"{DATASET}/items?limit=10000")["data"]
     rare = [entry["item"] for entry in items if entry["count"] >= 1.2 * everyday][-1]
     request = f"rules?max_consequent=1&min_count={everyday}"
-    ratio(f"{name}: rules for one rare item / all rules", server.cold(file, f"{request}&include={rare}"), server.cold(file, request))
+    ratio(
+        f"{name}: rules for one rare item / all rules",
+        server.cold(file, f"{request}&include={rare}"),
+        server.cold(file, request),
+    )
     ratio(f"{name}: first `insights` / upload", server.cold(file, "insights"), upload)
     ratio(f"{name}: first `recommendations` / upload", server.cold(file, f"recommendations?item={rare}"), upload)
 
@@ -73,16 +81,31 @@ def requests_a_second(server: Server, path: str) -> float:
 
 
 def exports(server: Server, file: Path) -> None:
-    heading("Export", "Results", "Size", "HTTP, for each byte", "Against `fimi`", "Command line, to /dev/null", "Against `fimi`")
+    heading(
+        "Export",
+        "Results",
+        "Size",
+        "HTTP, for each byte",
+        "Against `fimi`",
+        "Command line, to /dev/null",
+        "Against `fimi`",
+    )
     server.upload(file)
     for route, query in [("itemsets", "min_count=1400"), ("rules", "min_count=1700&max_consequent=1")]:
         total, baseline = server.get(f"{DATASET}/{route}?{query}")["total"], None
         for form in ("fimi", "ndjson", "csv"):
             path, kind = f"{DATASET}/{route}?{query}&format={form}", "&kind=rules" * (route == "rules")
             size = server.download(path)
-            costs = [best(work) / size * 1e9 for work in (partial(server.download, path), partial(mine, file, f"{query}{kind}&format={form}"))]
+            costs = [
+                best(work) / size * 1e9
+                for work in (partial(server.download, path), partial(mine, file, f"{query}{kind}&format={form}"))
+            ]
             baseline = baseline or costs
-            cells = [cell for cost, base in zip(costs, baseline, strict=True) for cell in (f"{cost:.2f} ns", f"{cost / base:.1f}x")]
+            cells = [
+                cell
+                for cost, base in zip(costs, baseline, strict=True)
+                for cell in (f"{cost:.2f} ns", f"{cost / base:.1f}x")
+            ]
             row(f"{route}, `{form}`", f"{total:,}", f"{size / 1e6:,.0f} MB", *cells)
 
 
@@ -93,7 +116,10 @@ def run(seed: int) -> None:
         for data, everyday in [(Data("clicks", 1_000_000, seed), 30), (Data("board", 50_000, seed), 17_000)]:
             questions(server, str(data), data.file(), everyday)
 
-        lines, request = Data("shop", 50_000, seed).file("lines.csv"), f"{DATASET}/rules?min_support=0.003&min_confidence=0.5"
+        lines, request = (
+            Data("shop", 50_000, seed).file("lines.csv"),
+            f"{DATASET}/rules?min_support=0.003&min_confidence=0.5",
+        )
         ours = best(lambda: (server.upload(lines), server.get(request)))
         ratio("Order lines to rules: pandas and mlxtend / HTTP", seconds(partial(rules_in_mlxtend, lines, 0.003)), ours)
 
@@ -113,7 +139,11 @@ def scale(seed: int, rows: int) -> None:
         row("Upload", f"{seconds(partial(server.upload, file)):.1f} s", f"{server.peak_memory() >> 20:,} MiB")
         server.stop()
         row("Restart", ms(seconds(server.start)), f"{server.peak_memory() >> 20:,} MiB")
-        row("Loading the dataset", f"{seconds(partial(server.get, f'{DATASET}/items')):.1f} s", f"{server.peak_memory() >> 20:,} MiB")
+        row(
+            "Loading the dataset",
+            f"{seconds(partial(server.get, f'{DATASET}/items')):.1f} s",
+            f"{server.peak_memory() >> 20:,} MiB",
+        )
         request = f"{DATASET}/rules?min_support=0.0001"
         time = seconds(partial(server.get, request))
         row(f"{server.get(request)['total']:,} rules at 0.01%", f"{time:.1f} s", f"{server.peak_memory() >> 20:,} MiB")

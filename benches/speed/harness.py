@@ -62,7 +62,9 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         flags = [f"--listen=127.0.0.1:{self.port}", f"--data-dir={self.folder}", f"--threads={THREADS}"]
-        self.process = subprocess.Popen([PROGRAM, "serve", *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen(
+            [PROGRAM, "serve", *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         for _ in range(10_000):
             try:
                 self.get("/health")

@@ -77,7 +77,9 @@ def run(seed: int, folder: Path | None, chart: Path | None) -> None:
     heading("Data", "Kind", "Count", "Results", "Basketry", "One thread", "PyFIM", "Ratio", "mlxtend")
     ratios: dict[str, tuple[float, float]] = {}
     for name, file, kind, min_count in cases(seed, folder):
-        query = f"kind={kind}&min_count={min_count}" + ("&min_confidence=0.8&max_consequent=1" if kind == "rules" else "")
+        query = f"kind={kind}&min_count={min_count}" + (
+            "&min_confidence=0.8&max_consequent=1" if kind == "rules" else ""
+        )
         total = int(mine(file, query, "--count", output=subprocess.PIPE))
         two, one = (best(partial(mine, file, query, "--format=fimi", threads=threads)) for threads in (2, 1))
 
@@ -94,7 +96,17 @@ def run(seed: int, folder: Path | None, chart: Path | None) -> None:
             timed = patiently(partial(mlxtend, table, kind, min_count))
             slow = ms(timed[0]) if timed else f"over {PATIENCE} s"
         over = "" if any(runs) else "over "
-        row(name, kind, f"{min_count:,}", f"{total:,}", ms(two), ms(one), over + ms(peer), f"{over}{peer / two:.1f}x", slow)
+        row(
+            name,
+            kind,
+            f"{min_count:,}",
+            f"{total:,}",
+            ms(two),
+            ms(one),
+            over + ms(peer),
+            f"{over}{peer / two:.1f}x",
+            slow,
+        )
         ratios[f"{name}, {kind} at {min_count:,}"] = (peer / two, peer / one)
 
     for label, values in zip(("Two threads", "One thread"), zip(*ratios.values(), strict=True), strict=True):
@@ -104,10 +116,14 @@ def run(seed: int, folder: Path | None, chart: Path | None) -> None:
 
 
 def draw(ratios: dict[str, tuple[float, float]], path: Path) -> None:
-    pyplot.rcParams.update({"svg.fonttype": "none", "font.size": 9, "axes.spines.top": False, "axes.spines.right": False})
+    pyplot.rcParams.update(
+        {"svg.fonttype": "none", "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
+    )
     figure, axes = pyplot.subplots(figsize=(8, 1 + 0.22 * len(ratios)), layout="constrained")
     for threads, (label, colour) in enumerate([("two threads", "#1f6f5c"), ("one thread", "#a9cfc4")]):
-        bars = axes.barh(list(ratios), [pair[threads] - 1 for pair in ratios.values()], left=1, color=colour, label=label)
+        bars = axes.barh(
+            list(ratios), [pair[threads] - 1 for pair in ratios.values()], left=1, color=colour, label=label
+        )
         if threads == 0:
             axes.bar_label(bars, [f"{pair[0]:.1f}x" for pair in ratios.values()], padding=3)
     axes.set(xscale="log", xlabel="Times faster than the quicker of PyFIM's fpgrowth and eclat", ylim=(len(ratios), -1))

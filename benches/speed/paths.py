@@ -73,7 +73,10 @@ def run(seed: int) -> None:
             flags = {"itemsets": [], "rules": ["--kind=rules"], "counts": ["--count"]}.get(route)
             cells = []
             for file in files:
-                cells += [ms(server.cold(file, request)), "" if flags is None else ms(best(partial(mine, file, query, *flags)))]
+                cells += [
+                    ms(server.cold(file, request)),
+                    "" if flags is None else ms(best(partial(mine, file, query, *flags))),
+                ]
             row(f"`{request.replace(RULES, 'rules?…').replace(ITEMSETS, 'itemsets?…')}`", *cells)
         restarts = [ms(server.upload(file) and seconds(partial(restart, server))) for file in files]
         row("A restart, and the first request", restarts[0], "", restarts[1], "")

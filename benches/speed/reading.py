@@ -39,4 +39,12 @@ def run(seed: int) -> None:
             peer = best(partial(group_in_duckdb, form, file)) if form in QUERIES else None
             beside = (ms(peer), f"{peer / upload:.1f}x") if peer else ("", "")
             size = f"{file.stat().st_size / 1e6:.0f} MB"
-            row(f"`{form}`", f"{data.rows:,}", size, ms(command), ms(upload), *beside, ms(best(partial(server.upload, small))))
+            row(
+                f"`{form}`",
+                f"{data.rows:,}",
+                size,
+                ms(command),
+                ms(upload),
+                *beside,
+                ms(best(partial(server.upload, small))),
+            )

@@ -14,7 +14,7 @@ Shape = Callable[[Generator, Generator, int], tuple[Numbers, Numbers]]
 def skewed(random: Generator, choices: int, size: int | tuple[int, int], power: float = 1.0) -> Numbers:
     """Numbers below `choices`, by Zipf's law."""
     weights = np.cumsum(np.arange(2, choices + 2) ** -power)
-    return np.searchsorted(weights, random.random(size) * weights[-1]).astype(np.int64)
+    return np.asarray(np.searchsorted(weights, random.random(size) * weights[-1]), np.int64)
 
 
 def clicks(_: Generator, random: Generator, rows: int) -> tuple[Numbers, Numbers]:
@@ -33,7 +33,9 @@ def shop(world: Generator, random: Generator, rows: int) -> tuple[Numbers, Numbe
     return np.repeat(row, 8)[bought], items[bought]
 
 
-def table(world: Generator, random: Generator, rows: int, columns: int, values: int, noise: float) -> tuple[Numbers, Numbers]:
+def table(
+    world: Generator, random: Generator, rows: int, columns: int, values: int, noise: float
+) -> tuple[Numbers, Numbers]:
     """One value for each column, near one of a few profiles."""
     profiles = skewed(world, values, (24, columns), 3.0)
     strays = random.random((rows, columns)) < world.uniform(0, 2 * noise, columns)

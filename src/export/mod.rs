@@ -9,7 +9,7 @@ mod table;
 mod text;
 mod writer;
 
-pub use page::{ItemsetPage, RulePage, page};
+pub use page::{Itemset, ItemsetPage, RulePage, page};
 pub use stream::{Stream, write};
 pub use table::table;
 

@@ -11,14 +11,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 /// Items that occur together.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Itemset {
     /// Item names, in byte order.
-    items: Vec<String>,
+    pub items: Vec<String>,
     /// Transactions that hold all of the items.
-    count: u32,
+    pub count: u32,
     /// The count as a share of all transactions.
-    support: f64,
+    pub support: f64,
 }
 
 #[derive(Serialize, ToSchema)]

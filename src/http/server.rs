@@ -34,7 +34,8 @@ pub async fn serve(listener: TcpListener, service: Arc<Service>, access: Access,
                 Ok((stream, _)) => {
                     let bytes = if open.receiver_count() < FREE_CONNECTIONS { 0 } else { MOST_HEADER_BYTES };
                     let Ok(memory) = app.service.reserve(bytes) else { continue };
-                    let (conversation, place) = (converse(stream, router.clone(), app.clone()), open.subscribe());
+                    let (conversation, place) =
+                        (converse(stream, router.clone(), app.clone()), open.subscribe());
                     tokio::spawn(async move { (conversation.await, place, memory) });
                 }
                 Err(error) => {

@@ -1,7 +1,7 @@
 //! Searches that run without a client waiting.
 
-use super::rendered::Rendered;
 use super::datasets::new_id;
+use super::rendered::Rendered;
 use super::search::Search;
 use super::submission::{DATASET, Submission};
 use super::{Question, Service, View};

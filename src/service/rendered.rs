@@ -64,4 +64,3 @@ impl io::Write for Length {
         Ok(())
     }
 }
-
