@@ -104,10 +104,13 @@ pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
     if rest.is_empty() {
         return if words.len() == names.len() { Verdict::Unknown } else { Verdict::Data };
     }
+    if !recurs && is_numbered(first, &body) {
+        return Verdict::Header;
+    }
     if first.cells.len() + usize::from(has_row_names(first, &rest)) < body.columns.len() {
         return if recurs || words.len() < names.len() { Verdict::Data } else { Verdict::Unknown };
     }
-    if !recurs && is_numbered(first, &body) || heads_marks(first, &body) {
+    if heads_marks(first, &body) {
         return Verdict::Header;
     }
     // Each column of one type votes: a cell of its type is data, and any other a name.
