@@ -125,9 +125,27 @@ pub fn quoted(text: &str) -> Option<(Cow<'_, str>, &str)> {
     if !inside.contains('\\') {
         return Some((inside.into(), rest));
     }
-    let json = inside.replace("\\'", "'").replace("\\%", "%").replace("\\x", "\\u00");
-    let json = json.replace("\\\"", "\"").replace('"', "\\\"");
-    Some((serde_json::from_str::<String>(&format!("\"{json}\"")).map_or(inside.into(), Cow::Owned), rest))
+    Some((serde_json::from_str(&text[..=end]).unwrap_or_else(|_| unescape(inside)).into(), rest))
+}
+
+/// Undoes the escapes of Python and Weka.
+fn unescape(mut text: &str) -> String {
+    let mut plain = String::new();
+    while let Some((before, escape)) = text.split_once('\\') {
+        let coded = |len| Some((char::from_u32(u32::from_str_radix(escape.get(1..len)?, 16).ok()?)?, len));
+        let (character, len) = match escape.chars().next() {
+            Some('n') => ('\n', 1),
+            Some('r') => ('\r', 1),
+            Some('t') => ('\t', 1),
+            Some('x') if let Some(coded) = coded(3) => coded,
+            Some('u') if let Some(coded) = coded(5) => coded,
+            other => other.map_or(('\\', 0), |other| (other, other.len_utf8())),
+        };
+        plain.push_str(before);
+        plain.push(character);
+        text = &escape[len..];
+    }
+    plain + text
 }
 
 /// Whether a row's cells are a label such as `Total`, and then only numbers.

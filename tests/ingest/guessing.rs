@@ -135,7 +135,13 @@ fn order_lines_are_found_by_name_or_by_shape() {
         ("tea,1\njam,1\ntea,2\n", "", both),
         ("1 tea\n1 jam\n2 tea\n", "", both),
         ("T1,kale\nT2,tea\nT2,jam\nT3,tea\n", "", "T1:kale / T2:jam+tea / T3:tea"),
-        ("1,tea,2\n1,jam,1\n2,tea,1\n", "", both),
+        ("1,tea,2\n1,jam,1\n2,tea,3\n", "", both),
+        ("2024-01-01,1,tea\n2024-01-01,1,jam\n2024-01-01,2,tea\n", "", both),
+        (
+            "TransactionNo,Items\n1,tea\n1,green tea\n2,\"jam, red\"\n2,tea\n",
+            "",
+            "1:green tea+tea / 2:jam, red+tea",
+        ),
         (&shuffled, "", "100:…"),
         (&lines(30, |n| format!("{},{}", 1 + n / 3, 50 + n % 7)), "", "1:50+51+52 / 2:…"),
         ("a,b\nx,tea\ny,tea\nx,jam\n", "layout=lines", "x:jam+tea / y:tea"),
@@ -192,6 +198,7 @@ fn no_clear_winner_is_an_error_whose_readings_work() {
         "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n".to_owned(),
         format!("first,second\n{pairs}"),
         lines(30, |n| format!("{} {}", 1 + n / 3, 50 + n % 7)),
+        lines(90, |n| format!("{},{}", 1000 + n * 7 % 30, n % 11)),
         (0..2000).map(|n| format!("{n} ")).collect(),
         r#"[{"a": ["x"], "b": ["y"]}]"#.to_owned(),
     ] {

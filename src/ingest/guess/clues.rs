@@ -26,6 +26,10 @@ impl<'a> Clues<'a> {
         &self.body.columns[column]
     }
 
+    pub fn is_spaced(&self) -> bool {
+        self.options.delimiter.as_deref() == Some("space")
+    }
+
     /// The columns that hold something and have no role yet.
     pub fn free(&self) -> Vec<usize> {
         self.body.live().into_iter().filter(|&column| self.roles[column].is_none()).collect()

@@ -6,6 +6,7 @@ use super::separators::is_comment;
 use super::words::Name;
 use crate::ingest::options::Layout;
 use crate::ingest::value;
+use foldhash::HashSet;
 
 /// What a row is, judged by the rows that follow it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -25,46 +26,43 @@ pub enum Verdict {
 
 /// How many of the first records are titles or comments.
 pub fn titles(records: &[Record], missing: &[String]) -> usize {
-    let is_comment = |record: &&Record| record.cells.first().is_some_and(|cell| is_comment(cell));
-    let comments = records.iter().take_while(is_comment).count().min(Sample::PLACED - 2);
-    let most = records.len().saturating_sub(1).min(Sample::PLACED - 2);
-    let filled = |record: &Record| record.filled().count();
-    let follows_titles = |&at: &usize| {
-        let is_title = |above: &Record| filled(above) < filled(&records[at]) || filled(above) <= 2;
-        let is_set_off = records[at].position > records[at - 1].position + 1;
-        // Above a true header is not a header, but perhaps a wide caption and a blank line.
-        (is_set_off || records[comments.min(at)..at].iter().all(is_title) && filled(&records[at]) > 1)
-            && records[at].filled().all(|cell| value::any_number(cell).is_none())
-    };
-    let is_header = |&at: &usize| {
+    let placed = &records[..records.len().min(Sample::PLACED)];
+    let filled = |at: usize| records[at].filled().count();
+    let has_role = |at: usize| records[at].filled().any(|cell| Name::new(cell).has_role());
+    let is_set_off = |at: usize| records[at].position > records[at - 1].position + 1;
+    let is_header = |at: usize| {
         judge(&records[at], &records[at + 1..records.len().min(at + 100)], missing) == Verdict::Header
     };
-    let is_narrower = |&at: &usize| filled(&records[0]) < filled(&records[at]);
-    let header = (1..most)
-        .filter(follows_titles)
-        .take(8)
-        .find(is_header)
-        .filter(|at| is_narrower(at) || !is_header(&0));
-    header.unwrap_or_else(|| {
-        if comments > 0 && comments < records.len() { comments } else { caption(records, missing) }
-    })
-}
+    let is_new_above = |at: usize| {
+        let above: HashSet<_> = records[..at].iter().flat_map(Record::filled).collect();
+        !records[at..].iter().flat_map(Record::filled).any(|cell| above.contains(cell))
+    };
+    let is_comment = |record: &&Record| record.cells.first().is_some_and(|cell| is_comment(cell));
+    let comments = placed.iter().take_while(is_comment).count();
 
-/// The same for data with no sure header, where only a blank line sets off a title, whose words never recur.
-fn caption(records: &[Record], missing: &[String]) -> usize {
-    let placed = &records[..records.len().min(Sample::PLACED)];
-    let mut gaps = (1..placed.len()).filter(|&at| placed[at].position > placed[at - 1].position + 1);
-    let Some(at) = gaps.next_back().filter(|&at| at <= 5 && records.len() >= at + 5) else { return 0 };
-    let (above, below) = records.split_at(at);
-    let words = || above.iter().flat_map(Record::filled);
-    let recurs = |word: &str| below.iter().any(|record| record.filled().any(|cell| cell == word));
-    let is_prose = above.iter().all(|record| record.filled().count() <= 3)
-        && words().any(|word| word.contains([' ', ':']));
-    if is_prose && !words().any(recurs) && judge(&records[0], &records[1..], missing) != Verdict::Header {
-        at
-    } else {
-        0
+    let may_follow_titles = |&at: &usize| {
+        let is_narrower = |above| filled(above) < filled(at) || filled(above) <= 2 && has_role(at);
+        (is_set_off(at) || filled(at) > 1 && (comments..at).all(is_narrower))
+            && records[at].filled().all(|cell| value::any_number(cell).is_none())
+    };
+    let outranks_first = |at: usize| filled(0) < filled(at) || has_role(at) && !has_role(0) || !is_header(0);
+    let header =
+        (1..placed.len().saturating_sub(1)).filter(may_follow_titles).take(8).find(|&at| is_header(at));
+    if let Some(at) = header.filter(|&at| outranks_first(at) && (has_role(at) || is_new_above(at))) {
+        return at;
     }
+    if (1..placed.len()).contains(&comments) {
+        return comments;
+    }
+    // With no header to go by, a title is a few words that never recur, above the only blank line.
+    let is_prose = |at: usize| {
+        (0..at).all(|above| filled(above) <= 3)
+            && records[..at].iter().flat_map(Record::filled).any(|cell| cell.contains([' ', ':']))
+    };
+    let last_gap = (1..placed.len()).rfind(|&at| is_set_off(at));
+    last_gap
+        .filter(|&at| at <= 5 && at + 5 <= records.len() && is_prose(at) && is_new_above(at) && !is_header(0))
+        .unwrap_or(0)
 }
 
 impl Verdict {
@@ -94,7 +92,7 @@ pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
     let live = body.live();
     let cell = |column: usize| first.cells.get(column).map_or("", String::as_str);
     let is_word = |cell: &&str| value::any_number(cell).is_none();
-    let words: foldhash::HashSet<_> = first.filled().filter(is_word).collect();
+    let words: HashSet<_> = first.filled().filter(is_word).collect();
     let recurs = body.columns.iter().any(|column| column.counts.keys().any(|cell| words.contains(cell)));
     let is_known = |name: &Name| name.is_known() || name.numbered().is_some_and(|(stem, _)| stem.has_role());
     let known = names.iter().filter(|name| is_known(name)).count();
@@ -113,13 +111,7 @@ pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
     if heads_marks(first, &body) {
         return Verdict::Header;
     }
-    // Each column of one type votes: a cell of its type is data, and any other a name.
-    let typed = live.iter().filter(|&&at| !cell(at).is_empty() && !missing.iter().any(|it| it == cell(at)));
-    let typed =
-        typed.filter_map(|&at| Some(pattern(cell(at)).as_ref() == Some(body.columns[at].pattern.as_ref()?)));
-    let (alike, unlike) = typed.fold((0, 0), |(alike, unlike), is_alike| {
-        (alike + usize::from(is_alike), unlike + usize::from(!is_alike))
-    });
+    let (alike, unlike) = type_votes(first, &body, missing);
     let recurs_below = live
         .iter()
         .filter(|&&at| body.columns[at].counts.contains_key(cell(at)) && is_word(&cell(at)))
@@ -153,9 +145,31 @@ pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
     }
 }
 
+/// In how many columns of one type the row has a value of that type, and in how many a word.
+fn type_votes(first: &Record, body: &Body, missing: &[String]) -> (usize, usize) {
+    let (mut alike, mut unlike) = (0, 0);
+    for (cell, column) in first.cells.iter().zip(&body.columns) {
+        if column.pattern.is_some() && column.filled * 2 >= body.rows && !missing.contains(cell) {
+            let is_alike = pattern(cell) == column.pattern;
+            alike += usize::from(is_alike);
+            unlike += usize::from(!is_alike && cell.contains(char::is_alphabetic));
+        }
+    }
+    (alike, unlike)
+}
+
+/// The names that a header gives the columns.
+pub fn names(header: &Record, rows: &[&Record]) -> Vec<String> {
+    let row_names = has_row_names(header, rows).then(String::new);
+    row_names
+        .into_iter()
+        .chain(header.cells.iter().map(|name| value::without_point(name).to_owned()))
+        .collect()
+}
+
 /// Whether each row has one cell more than the header, as R writes its row names.
-pub fn has_row_names(header: &Record, rows: &[&Record]) -> bool {
-    let firsts: foldhash::HashSet<_> = rows.iter().map(|row| row.cells.first()).collect();
+fn has_row_names(header: &Record, rows: &[&Record]) -> bool {
+    let firsts: HashSet<_> = rows.iter().map(|row| row.cells.first()).collect();
     header.len > 1
         && rows.len() > 2
         && firsts.len() == rows.len()

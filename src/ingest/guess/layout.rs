@@ -17,9 +17,12 @@ pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
     let has_named_lines =
         !keys.is_empty() && !lines::named_items(clues).is_empty() && !has_item_columns(clues);
     // Names such as `Milk, whole` in order lines are no lists.
-    let is_listed = list.is_some_and(|(column, _)| {
-        let is_sure = clues.profile(column).has_lists() || clues.names[column].is_list();
-        is_sure || !has_named_lines || !keys_repeat && clues.names[column].item_rank() > 0
+    let is_listed = list.is_some_and(|(column, separator)| {
+        let (name, profile) = (&clues.names[column], clues.profile(column));
+        let is_usual = separator
+            .is_none_or(|it| it != b' ' && profile.share(|cell| cell.contains(char::from(it))) >= 0.3);
+        let is_named = name.is_list() || name.item_rank() > 0;
+        !has_named_lines || is_named && !keys_repeat || name.is_list() && is_usual
     });
     if allowed == [Layout::Baskets, Layout::Lines] {
         let is_lines = !is_listed
@@ -118,9 +121,9 @@ fn are_baskets(clues: &Clues) -> bool {
     let is_mixed =
         numeric > 0 && numeric < columns.len() || columns.iter().any(|&at| clues.profile(at).has_fractions());
     let is_record = clues.body.rows >= 10 && columns.len() > 2 && (spread.lengths == 1 || spread.holes > 0.0);
-    let is_spaced = clues.options.delimiter.as_deref() == Some("space");
+
     let has_given_id = !clues.with_role(Role::Transaction).is_empty();
     !is_record
-        || (is_spaced || has_given_id) && !is_mixed
+        || (clues.is_spaced() || has_given_id) && !is_mixed
         || spread.repeats < 0.5 && (!is_mixed || spread.overlap > 0.2)
 }

@@ -58,70 +58,77 @@ fn shaped_pairs(clues: &Clues, keys: &[usize]) -> Vec<(usize, usize)> {
 
 /// The columns whose values repeat as the ids of orders do.
 fn shaped_keys(clues: &Clues) -> Vec<usize> {
-    let is_pair = clues.free().len() == 2;
-    clues.free_where(|name, column| {
-        let is_id = column.is_coded() || is_pair && !column.is_numeric() || is_pair && column.is_moment();
+    let free = clues.free();
+    let is_key = |&at: &usize| {
+        let column = clues.profile(at);
+        // Of two columns, the first may also hold names or dates.
+        let is_id = column.is_coded() || free.len() == 2 && at == free[0] && !column.has_fractions();
         let is_varied = column.distinct() >= 2 && column.distinct() * 100 >= column.filled;
-        is_id
-            && is_varied
-            && column.is_grouped()
-            && !name.is_measure()
-            && share(column.filled, clues.body.rows) > 0.9
-    })
+        let is_full = share(column.filled, clues.body.rows) > 0.9;
+        is_id && is_varied && is_full && column.is_grouped() && !clues.names[at].is_measure()
+    };
+    free.iter().copied().filter(is_key).collect()
 }
 
 /// Whether rows whose names do not say so are order lines, judged by their values.
 pub fn have_shape(clues: &Clues) -> Result<bool> {
-    let (free, rows) = (clues.free(), clues.body.rows);
+    let free = clues.free();
     let spread = clues.body.spread(&free);
-    let other = if clues.has_header { Layout::Table } else { Layout::Baskets };
-    let unsure = || Err(either("The rows may be order lines, with a transaction's id in one column", other));
+    let is_ragged = !clues.has_header && spread.lengths > 1 && spread.holes == 0.0 && free.len() < 4;
     if spread.is_of_baskets()
-        || !clues.has_header && spread.lengths > 1 && spread.holes == 0.0 && free.len() < 4
+        || is_ragged && free.iter().any(|&at| share(clues.profile(at).filled, clues.body.rows) < 0.9)
     {
         return Ok(false);
     }
-    let is_sure = |&key: &usize| clues.roles[key].is_some() || clues.names[key].order_rank() > 1;
-    let named: Vec<_> =
-        named_keys(clues).into_iter().filter(|&key| !clues.profile(key).is_unique()).collect();
-    let is_named = |key: &usize| free.len() <= 3 || is_sure(key) && clues.profile(*key).is_grouped();
-    if named.iter().any(is_named) && !shaped_pairs(clues, &named).is_empty() {
-        return Ok(true);
-    }
-    let Some(&(key, item)) = shaped_pairs(clues, &shaped_keys(clues)).first() else {
-        // Lines in no order show only as many ids beside words.
-        let [key, item] = free[..] else { return Ok(false) };
-        let (key, item) = (clues.profile(key), clues.profile(item));
-        let may_be = key.is_coded()
-            && key.pattern != item.pattern
-            && !item.is_numeric()
-            && key.distinct() < key.filled;
-        return match may_be && item.variation_within(&[key]) >= 0.7 {
-            true if clues.has_header => unsure(),
-            may_be => Ok(may_be),
-        };
+    let is_sure = |key: usize| clues.roles[key].is_some() || clues.names[key].order_rank() > 1;
+    let is_named = |&key: &usize| free.len() <= 3 || is_sure(key) && clues.profile(key).is_grouped();
+    let named = named_keys(clues);
+    let verdict = match shaped_pairs(clues, &shaped_keys(clues))[..] {
+        _ if named.iter().any(is_named) && !shaped_pairs(clues, &named).is_empty() => Some(true),
+        [] => are_scattered_lines(clues),
+        [(key, item), ref others @ ..] => are_grouped_lines(clues, key, item, others.is_empty()),
     };
-    let (keys, items) = (clues.profile(key), clues.profile(item));
+    let other = if clues.has_header { Layout::Table } else { Layout::Baskets };
+    verdict.ok_or_else(|| either("The rows may be order lines, with a transaction's id in one column", other))
+}
+
+/// Whether rows that `key` groups are order lines; `None` if they may be.
+fn are_grouped_lines(clues: &Clues, key: usize, item: usize, is_only_pair: bool) -> Option<bool> {
+    let (keys, items, free) = (clues.profile(key), clues.profile(item), clues.free());
+    if keys.is_numeric() && items.is_numeric() && !clues.has_header {
+        // Numbers alone are as likely baskets of one length, sorted, unless a third looks like a quantity.
+        let has_quantity =
+            free.len() == 3 && free.iter().any(|&at| clues.profile(at).distinct() * 4 < keys.distinct());
+        let may_be = clues.body.rows >= 8 && keys.distinct() >= 4 && (free.len() == 2 || has_quantity);
+        return if may_be && (clues.is_spaced() || has_quantity) { None } else { Some(may_be) };
+    }
+    let is_code_and_name = keys.is_coded() && keys.pattern != items.pattern;
     match free.len() {
-        // Pairs of numbers are as likely baskets of two, in order.
-        _ if keys.is_numeric() && items.is_numeric() && !clues.has_header => match keys.distinct() {
-            _ if rows < 8 || free.len() > 3 => Ok(false),
-            _ if free.len() == 3
-                && !free
-                    .iter()
-                    .any(|&at| at != key && clues.profile(at).distinct() * 4 < keys.distinct()) =>
-            {
-                Ok(false)
-            }
-            ..4 => Ok(false),
-            _ if clues.options.delimiter.as_deref() == Some("space") || free.len() == 3 => unsure(),
-            _ => Ok(true),
-        },
-        2 if keys.is_coded() && keys.pattern != items.pattern => Ok(true),
-        2 if keys.distinct() >= 5 => unsure(),
-        3..=4 if keys.is_coded() && key == free[0] && !items.is_numeric() && !clues.has_header => Ok(true),
-        3..=12 if keys.is_coded() && keys.distinct() >= 10 && !items.is_numeric() => unsure(),
-        _ => Ok(false),
+        2 if is_code_and_name => Some(true),
+        2 if keys.distinct() >= 5 => None,
+        3..=4 if is_code_and_name && is_only_pair && !clues.has_header => Some(true),
+        3..=12 if is_code_and_name && keys.distinct() >= 10 => None,
+        _ => Some(false),
+    }
+}
+
+/// Whether two columns are order lines in no order; `None` if they may be.
+fn are_scattered_lines(clues: &Clues) -> Option<bool> {
+    let [a, b] = clues.free()[..] else { return Some(false) };
+    let (a, b) = (clues.profile(a), clues.profile(b));
+    let (keys, items) = if a.is_coded() { (a, b) } else { (b, a) };
+    let shared = items.share(|cell| keys.counts.contains_key(cell));
+    match keys.is_coded() && !items.has_fractions() && items.variation_within(&[keys]) > 0.0 {
+        false => Some(false),
+        // Two sets of numbers that never meet are two kinds of thing.
+        true if keys.pattern == items.pattern
+            && (clues.has_header || shared > 0.0 || keys.distinct() < 20) =>
+        {
+            Some(false)
+        }
+        true if clues.has_header && items.variation_within(&[keys]) < 0.7 => Some(false),
+        true if keys.pattern == items.pattern || clues.has_header => None,
+        true => Some(true),
     }
 }
 

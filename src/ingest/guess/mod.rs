@@ -15,6 +15,7 @@ use super::columns::Columns;
 use super::format::{Format, Input, Source};
 use super::options::{Layout, Options, spell};
 use super::plan::Frame;
+use super::report::Role;
 use super::value;
 use crate::budget::Work;
 use crate::dataset::normalize;
@@ -23,7 +24,7 @@ use crate::page::Note;
 use body::Body;
 use clues::{Clues, ambiguous};
 use header::Verdict;
-use sample::{LIST, Record, Sample};
+use sample::{Record, Sample};
 use words::Name;
 
 const MISSING: [&str; 5] = ["?", "NaN", "nan", "NULL", "#N/A"];
@@ -50,25 +51,15 @@ pub fn dialect(input: &Input, format: Format, options: &mut Options) -> Result<(
 /// Completes the other options.
 pub fn structure(source: &mut dyn Source, options: &mut Options, work: &Work) -> Result<Guess> {
     let (names, mut notes) = (source.names(), Vec::new());
-    let is_spaced = options.delimiter.as_deref() == Some("space");
-    let mut sample = Sample::take(source, options.skip_rows.unwrap_or(0), is_spaced, work)?;
-    let has_lists = sample.records.iter().any(|record| record.filled().any(|cell| cell == LIST));
     let has_given_missing = !options.missing.is_empty();
     if !has_given_missing {
         options.missing = MISSING.map(str::to_owned).to_vec();
     }
-    let mut allowed = options.layouts()?;
-    let is_fimi =
-        is_spaced && allowed.contains(&Layout::Baskets) && sample::are_numbered_baskets(&sample.records);
-    if names.is_none() && options.skip_rows.is_none() {
-        let titles = if is_fimi { 0 } else { header::titles(&sample.records, &options.missing) };
-        let skip = if titles > 0 { sample.records[titles].position } else { 0 };
-        if skip > 0 {
-            notes.push(Note::new("titles_skipped", format!("Lines skipped as titles or comments: {skip}.")));
-            sample = Sample::take(source, skip, is_spaced, work)?;
-        }
-        options.skip_rows = Some(skip);
-    }
+    let sample = sample_after_titles(source, options, &mut notes, work)?;
+    let allowed = options.layouts()?;
+    let names_columns = options.item_column.is_some() || !options.transaction_column.is_empty();
+    let is_fimi = sample.is_fimi() && allowed.contains(&Layout::Baskets) && !names_columns;
+
     let empty =
         |detail| Code::EmptyDataset.because(detail).hint("Send the file with `curl --data-binary @file`.");
     let (first, rest) = sample.records.split_first().ok_or_else(|| empty("The data has no rows"))?;
@@ -78,62 +69,78 @@ pub fn structure(source: &mut dyn Source, options: &mut Options, work: &Work) ->
     let header = (names.is_none() && options.header == Some(true)).then_some(first);
     let records = if header.is_some() { rest } else { &sample.records };
     let first_row = records.first().ok_or_else(|| empty("The data has a header, but no rows"))?.position;
-
     let repeated_header =
         header.filter(|header| is_never_data(header, records)).map(|header| header.cells.clone());
-    let drops_totals = header.is_some() && records.iter().filter(|record| record.is_totals()).count() <= 1;
+    let has_totals = header.is_some() && records.iter().filter(|record| record.is_totals()).count() <= 1;
     let is_data = |record: &&Record| {
-        Some(&record.cells) != repeated_header.as_ref() && !(drops_totals && record.is_totals())
+        Some(&record.cells) != repeated_header.as_ref() && !(has_totals && record.is_totals())
     };
     let records: Vec<_> = records.iter().filter(is_data).collect();
-    let has_header = names.is_some() || header.is_some();
-    let written = match (names, header) {
-        (Some(names), _) => names.iter().map(|name| normalize(name).into_owned()).collect(),
-        (_, Some(header)) if header::has_row_names(header, &records) => {
-            [&[String::new()], &header.cells[..]].concat()
-        }
-        (_, Some(header)) => header.cells.iter().map(|name| value::without_point(name).to_owned()).collect(),
-        (None, None) => Vec::new(),
-    };
-    let named = written.len();
-    let body = Body::new(&records, named, &options.missing);
-    let columns = Columns::new(written, body.columns.len())?;
+
+    let names = names.map(|names| names.iter().map(|name| normalize(name).into_owned()).collect());
+    let names: Option<Vec<_>> = names.or_else(|| header.map(|header| header::names(header, &records)));
+    let named = names.as_ref().map(Vec::len);
+    let body = Body::new(&records, named.unwrap_or(0), &options.missing);
+    let columns = Columns::new(names.unwrap_or_default(), body.columns.len())?;
     let mut clues = Clues {
         names: (0..columns.len()).map(|column| Name::new(columns.written(column))).collect(),
         roles: columns.roles(options)?,
         columns: &columns,
+        has_header: named.is_some(),
         is_whole: sample.is_whole,
         body,
         options,
         notes,
-        has_header,
     };
-    let implied =
-        if is_fimi && clues.options.item_column.is_none() && clues.options.transaction_column.is_empty() {
-            Some(Layout::Baskets)
-        } else {
-            source.layout()
-        };
-    allowed = implied.filter(|layout| allowed.contains(layout)).map_or(allowed, |layout| vec![layout]);
-    roles::drop_index(&mut clues);
-    let layout = if let [layout] = allowed[..] { layout } else { layout::layout(&clues, &allowed)? };
-    clues.options.layout = Some(layout);
-    if !is_fimi || layout != Layout::Baskets {
-        roles::assign(&mut clues, layout)?;
-    }
-    let has_lists = has_lists && layout == Layout::Baskets;
-    if has_lists && !has_given_missing {
-        clues.options.missing = vec![String::new()];
-    }
+    let layout =
+        if is_fimi { Layout::Baskets } else { layout_and_roles(&mut clues, source.layout(), &allowed)? };
+    let has_lists = layout == Layout::Baskets
+        && clues.with_role(Role::Item).iter().any(|&at| clues.profile(at).has_lists());
     let notes = clues.notes;
+    options.layout = Some(layout);
+    if has_lists && !has_given_missing {
+        options.missing = vec![String::new()];
+    }
     // In order lines a total has no id or no item, and `Total` may be a product.
-    let drops_totals = drops_totals && layout != Layout::Lines;
-    let width = if has_header { named } else { columns.len() };
+    let drops_totals = has_totals && layout != Layout::Lines;
+    let width = named.unwrap_or(columns.len());
     Ok(Guess {
         layout,
         frame: Frame { columns, width, first_row, repeated_header, drops_totals, has_lists },
         notes,
     })
+}
+
+fn sample_after_titles(
+    source: &mut dyn Source,
+    options: &mut Options,
+    notes: &mut Vec<Note>,
+    work: &Work,
+) -> Result<Sample> {
+    let sample = Sample::take(source, options, work)?;
+    if source.names().is_some() || options.skip_rows.is_some() {
+        return Ok(sample);
+    }
+    let titles = if sample.is_fimi() { 0 } else { header::titles(&sample.records, &options.missing) };
+    let skip = if titles > 0 { sample.records[titles].position } else { 0 };
+    options.skip_rows = Some(skip);
+    if skip == 0 {
+        return Ok(sample);
+    }
+    notes.push(Note::new("titles_skipped", format!("Lines skipped as titles or comments: {skip}.")));
+    Sample::take(source, options, work)
+}
+
+fn layout_and_roles(clues: &mut Clues, implied: Option<Layout>, allowed: &[Layout]) -> Result<Layout> {
+    roles::drop_index(clues);
+    let layout = match (allowed, implied) {
+        (&[only], _) => only,
+        (_, Some(implied)) if allowed.contains(&implied) => implied,
+        _ => layout::layout(clues, allowed)?,
+    };
+    clues.options.layout = Some(layout);
+    roles::assign(clues, layout)?;
+    Ok(layout)
 }
 
 fn has_header(

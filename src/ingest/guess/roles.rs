@@ -147,6 +147,7 @@ pub fn id_column(clues: &Clues, has_fixed_columns: bool) -> Option<usize> {
     let is_apart = !clues.with_role(Role::Item).is_empty() || !has_fixed_columns && clues.has_header;
     let named = clues.best(|name, column| match name.order_rank() {
         _ if column.has_lists() || !(is_apart || column.is_unique()) => 0,
+        _ if has_fixed_columns && column.has_marks() && !name.text().ends_with("id") => 0,
         0 if name.is_bare_id() => 3,
         0 if name.is_person() => 2 * u8::from(column.is_unique()),
         0 => u8::from(name.says_id() && column.is_unique() && column.is_coded() && clues.body.rows > 2),
@@ -158,7 +159,7 @@ pub fn id_column(clues: &Clues, has_fixed_columns: bool) -> Option<usize> {
     let is_unnamed = clues.has_header && clues.names[first].is_index() && column.is_unique();
     let is_unlike =
         column.is_coded() && others().all(|other| other.share(|cell| pattern(cell) == column.pattern) < 0.1);
-    let is_spaced = clues.options.delimiter.as_deref() == Some("space");
+
     let is_shaped = match has_fixed_columns {
         _ if first > 0 && !clues.body.columns[..first].iter().all(|it| it.filled == 0) => false,
         true => {
@@ -173,7 +174,7 @@ pub fn id_column(clues: &Clues, has_fixed_columns: bool) -> Option<usize> {
         false => {
             column.is_unique()
                 && clues.body.rows > 1
-                && (is_unlike || column.counts_rows() && clues.body.rows >= 10 && !is_spaced)
+                && (is_unlike || column.counts_rows() && clues.body.rows >= 10 && !clues.is_spaced())
         }
     };
     named.first().copied().or((is_unnamed || is_shaped).then_some(first))
@@ -194,7 +195,7 @@ pub fn beside_baskets(clues: &Clues) -> Vec<usize> {
     let first_numbered = numbered_from(&clues.names).unwrap_or(0);
     let is_beside = |&column: &usize| {
         let (name, profile) = (&clues.names[column], clues.profile(column));
-        let is_spaced = clues.options.delimiter.as_deref() == Some("space");
+
         column < first_numbered && (name.item_rank() == 0 || profile.is_numeric())
             || name.is_context()
             || name.is_date()
@@ -202,7 +203,7 @@ pub fn beside_baskets(clues: &Clues) -> Vec<usize> {
             || profile.is_moment()
                 && profile.filled == rows
                 && free.iter().any(|&at| !clues.profile(at).is_moment())
-            || column <= 1 && !is_spaced && counts_items(column)
+            || column <= 1 && !clues.is_spaced() && counts_items(column)
     };
     free.iter().copied().filter(is_beside).collect()
 }

@@ -5,6 +5,7 @@ use crate::dataset::normalize;
 use crate::error::Result;
 use crate::ingest::block::{Block, LIST_MARK, Row};
 use crate::ingest::format::{Scan, Sink, Source};
+use crate::ingest::options::Options;
 use crate::ingest::{limits, value};
 use std::sync::{Mutex, PoisonError};
 
@@ -39,7 +40,7 @@ pub struct Sample {
     pub records: Vec<Record>,
     /// Whether the source has no other rows.
     pub is_whole: bool,
-    most_rows: usize,
+    is_spaced: bool,
     width: usize,
     bytes: usize,
     memory: Reservation,
@@ -48,14 +49,22 @@ pub struct Sample {
 impl Sample {
     pub const PLACED: usize = 32;
 
-    /// `is_spaced` says that spaces separate cells.
-    pub fn take(source: &mut dyn Source, skip: usize, is_spaced: bool, work: &Work) -> Result<Self> {
-        let memory = work.account().nothing();
-        let sample =
-            Self { records: Vec::new(), is_whole: true, most_rows: MOST_ROWS, width: 0, bytes: 0, memory };
-        let sink = Sampler { sample: Mutex::new(sample), is_spaced };
+    pub fn take(source: &mut dyn Source, options: &Options, work: &Work) -> Result<Self> {
+        let (is_spaced, memory) = (options.delimiter.as_deref() == Some("space"), work.account().nothing());
+        let sink =
+            Mutex::new(Self { records: Vec::new(), is_whole: true, is_spaced, width: 0, bytes: 0, memory });
+        let skip = options.skip_rows.unwrap_or(0);
         source.scan(&Scan { skip, wanted: None, is_positional: true, threads: 1, sink: &sink, work })?;
-        Ok(sink.sample.into_inner().unwrap_or_else(PoisonError::into_inner))
+        Ok(sink.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Whether the rows are whole numbers between spaces that can only be baskets, and not order lines or marks.
+    pub fn is_fimi(&self) -> bool {
+        let cells = || self.records.iter().flat_map(Record::filled);
+        let width = self.records.iter().all(|record| record.len == self.width).then_some(self.width);
+        let may_be_other = width
+            .is_some_and(|width| (2..=3).contains(&width) || cells().all(|cell| cell == "0" || cell == "1"));
+        self.is_spaced && !may_be_other && cells().all(value::is_digits)
     }
 
     fn push(&mut self, row: Row) -> Result<()> {
@@ -66,8 +75,10 @@ impl Sample {
         self.memory.grow(4 * bytes + 128 * texts().count() + 512 * new_columns)?;
         let text = |bytes: &[u8]| match bytes {
             [LIST_MARK, ..] => LIST.to_owned(),
-            _ => normalize(&String::from_utf8_lossy(&bytes[..bytes.len().min(2 * limits::NAME_BYTES)]))
-                .into_owned(),
+            _ => {
+                let text = String::from_utf8_lossy(&bytes[..bytes.len().min(2 * limits::NAME_BYTES)]);
+                normalize(text.trim_start_matches('\u{feff}')).into_owned()
+            }
         };
         let mut cells: Vec<_> = texts().map(text).collect();
         let len = cells.len();
@@ -86,7 +97,10 @@ impl Sample {
 
     fn has_room(&self) -> bool {
         let rows = self.records.len();
-        rows < 8 || rows < self.most_rows && rows * self.width < MOST_CELLS && self.bytes < MOST_BYTES
+        // More rows of FIMI would tell no more, and take longer than reading a small file does.
+        let is_enough = rows == Self::PLACED && self.is_fimi();
+        rows < 8
+            || !is_enough && rows < MOST_ROWS && rows * self.width < MOST_CELLS && self.bytes < MOST_BYTES
     }
 }
 
@@ -94,42 +108,20 @@ fn is_separator_line(cell: &str) -> bool {
     cell.len() <= 5 && cell.to_lowercase().starts_with("sep=")
 }
 
-/// Whether rows of whole numbers can only be baskets, as FIMI's are, and not order lines or marks.
-pub fn are_numbered_baskets(records: &[Record]) -> bool {
-    let cells = || records.iter().flat_map(Record::filled);
-    let is_narrow =
-        records.iter().all(|record| record.len == records[0].len && (2..=3).contains(&record.len));
-    let is_matrix = records.iter().all(|record| record.len == records[0].len)
-        && cells().all(|cell| cell == "0" || cell == "1");
-    cells().all(value::is_digits) && !is_narrow && !is_matrix
-}
-
-struct Sampler {
-    sample: Mutex<Sample>,
-    is_spaced: bool,
-}
-
-impl Sink for Sampler {
+impl Sink for Mutex<Sample> {
     fn add(&self, _worker: usize, block: &Block) -> Result<()> {
-        let mut sample = self.sample.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sample = self.lock().unwrap_or_else(PoisonError::into_inner);
         for row in block.rows().filter(|row| !row.is_blank()) {
             if !sample.has_room() {
                 sample.is_whole = false;
                 break;
             }
             sample.push(row)?;
-            // More rows would tell no more, and take longer than reading a small file.
-            if sample.records.len() == Sample::PLACED
-                && self.is_spaced
-                && are_numbered_baskets(&sample.records)
-            {
-                sample.most_rows = Sample::PLACED;
-            }
         }
         Ok(())
     }
 
     fn is_full(&self) -> bool {
-        !self.sample.lock().unwrap_or_else(PoisonError::into_inner).is_whole
+        !self.lock().unwrap_or_else(PoisonError::into_inner).is_whole
     }
 }

@@ -20,7 +20,9 @@ pub fn delimiter(head: &[u8], skip: usize, work: &Work) -> Result<u8> {
         return Ok(*delimiter);
     }
     let mut starts = std::iter::once(0).chain(line_ends(head)).skip(skip);
-    let start = starts.next().unwrap_or(0);
+    let start = starts
+        .find(|&at| !is_comment(&String::from_utf8_lossy(&head[at..head.len().min(at + 2)])))
+        .unwrap_or(0);
     let head = &head[start..starts.nth(200).unwrap_or(head.len())];
     let text = String::from_utf8_lossy(head);
     let lines: Vec<_> =
@@ -30,6 +32,13 @@ pub fn delimiter(head: &[u8], skip: usize, work: &Work) -> Result<u8> {
         && share(lines.iter().filter(|line| value::bracketed(line).is_some()).count(), lines.len()) > 0.7
     {
         return Ok(b'\t');
+    }
+    // Numbers between spaces are FIMI, stray tabs or not, unless one tab in each line sets off an id.
+    let is_numeric =
+        lines.iter().all(|line| line.bytes().all(|byte| byte.is_ascii_digit() || b" \t".contains(&byte)));
+    let has_ids = lines.iter().all(|line| line.matches('\t').count() == 1);
+    if is_numeric && !has_ids && (head.contains(&b' ') || !head.contains(&b'\t')) {
+        return Ok(b' ');
     }
     let mut best = (0.0, b',');
     for separator in SEPARATORS.into_iter().filter(|separator| head.contains(separator)) {
@@ -76,10 +85,7 @@ fn are_spaced(lines: &[&str]) -> bool {
     let is_code = |word: &str| word.len() == 1 || word.bytes().any(|byte| byte.is_ascii_digit());
     let (count, codes) =
         words().fold((0, 0), |(count, codes), word| (count + 1, codes + usize::from(is_code(word))));
-    // Numbers alone are FIMI, even if the first lines have one each.
-    words().all(value::is_digits) && count > 0
-        || count > lines.len()
-            && (share(codes, count) > 0.8 || count > 5 * lines.len() || mixing(lines, ' ') >= 0.3)
+    count > lines.len() && (share(codes, count) > 0.8 || count > 5 * lines.len() || mixing(lines, ' ') >= 0.3)
 }
 
 /// The share of the texts' parts that occur in more than one of them. Items mix; the words of names seldom do.

@@ -73,7 +73,6 @@ const ITEMS: &[&str] = &[
     "song",
     "artist",
     "page",
-    "tag",
     "ingredient",
     "course",
     "drug",
@@ -211,8 +210,7 @@ impl Name {
     /// Whether the name suits a cell that lists items.
     pub fn is_list(&self) -> bool {
         self.fit(ITEMS, &["s", "list", "slist", "set", "sets", "ids", "names", "sbought", "spurchased"]) > 0
-            || ["basket", "baskets", "cart", "transaction", "transactions", "skus", "genres"]
-                .contains(&&*self.0)
+            || ["basket", "baskets", "cart", "transaction", "transactions", "skus"].contains(&&*self.0)
     }
 
     pub fn quantity_rank(&self) -> u8 {
