@@ -13,6 +13,8 @@ use sqlx::sqlite::{
     SqliteArguments, SqliteConnectOptions, SqliteJournalMode, SqliteLockingMode, SqliteSynchronous,
 };
 use sqlx::{Connection, FromRow, Sqlite, SqliteConnection, query, query_as, query_scalar};
+use std::fs::File;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use tokio::sync::Mutex;
 
@@ -41,9 +43,10 @@ pub struct StoredJob {
 
 impl Catalog {
     pub(super) async fn open(path: &Path) -> Result<Self> {
+        // It holds previews of the data, and SQLite would let every user read it.
+        File::options().append(true).create(true).mode(0o600).open(path).map_err(disk_error)?;
         let options = SqliteConnectOptions::new()
             .filename(path)
-            .create_if_missing(true)
             .locking_mode(SqliteLockingMode::Exclusive)
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
