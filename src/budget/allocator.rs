@@ -20,6 +20,15 @@ impl Allocator {
             libc::mallopt(libc::M_ARENA_MAX, 4);
         }
     }
+
+    /// Gives the system the free pages between small blocks, which stay resident otherwise.
+    pub(super) fn trim() {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: `malloc_trim` touches only free memory, under the allocator's own locks.
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    }
 }
 
 #[inline]

@@ -1,9 +1,13 @@
 //! Memory is reserved before it is allocated, so running out is an error and never a crash.
 
+use super::Allocator;
 use crate::error::{Code, Result};
 use bytesize::ByteSize;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, Weak};
+
+/// How far freed memory may carry the process past its limit.
+const MOST_UNTRIMMED: usize = 8 << 20;
 
 /// Something that holds memory it can do without, such as a cache.
 pub trait Reclaim: Send + Sync {
@@ -15,12 +19,15 @@ pub trait Reclaim: Send + Sync {
 pub struct Budget {
     limit: usize,
     used: AtomicUsize,
+    /// Bytes given back since the allocator was last trimmed, which may still be resident.
+    freed: AtomicUsize,
     caches: RwLock<Vec<Weak<dyn Reclaim>>>,
 }
 
 impl Budget {
     pub fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Self { limit, used: AtomicUsize::new(0), caches: RwLock::default() })
+        let (used, freed, caches) = Default::default();
+        Arc::new(Self { limit, used, freed, caches })
     }
 
     pub fn limit(&self) -> usize {
@@ -48,6 +55,10 @@ impl Budget {
             if !caches.iter().filter_map(Weak::upgrade).any(|cache| cache.reclaim()) {
                 return false;
             }
+        }
+        if (self.used() + self.freed.load(Relaxed)).saturating_sub(self.limit) > MOST_UNTRIMMED {
+            self.freed.store(0, Relaxed);
+            Allocator::trim();
         }
         true
     }
@@ -117,6 +128,7 @@ impl Account {
 
     fn give_back(&self, bytes: usize) {
         self.0.held.fetch_sub(bytes, Relaxed);
+        self.0.budget.freed.fetch_add(bytes, Relaxed);
         self.0.budget.used.fetch_sub(bytes, Relaxed);
     }
 }
