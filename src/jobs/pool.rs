@@ -1,8 +1,8 @@
 //! The one place where blocking work runs.
 //!
 //! Every piece of work may use every core, and the operating system shares them out, so the pool only
-//! has to bound how many run at once. When a lane is full, newcomers first get a short trial in its
-//! express slots: small work finishes there, and big work starts again when its turn comes.
+//! has to bound how many run at once. When a lane is full, newcomers get short trials in spare slots
+//! while they wait: small work finishes there, and big work starts again when its turn comes.
 
 use crate::budget::{Account, Budget, Work};
 use crate::error::{Code, Error, Result};
@@ -10,7 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
-const TRIAL: Duration = Duration::from_millis(250);
+/// The first is short, so that a crowd gets through it soon. The second is for small work that the crowd slowed.
+const TRIALS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(3)];
 /// Requests that may wait for a slot. Jobs are bounded by the board, and chunks by their streams.
 const MOST_WAITING: usize = 256;
 
@@ -28,12 +29,13 @@ impl Lane {
     pub const ALL: [Self; 3] = [Self::Request, Self::Job, Self::Chunk];
 
     fn slots(self) -> Slots {
-        let (regular, express, places) = match self {
-            Self::Request => (16, Some(8), MOST_WAITING),
-            Self::Job => (4, Some(1), Semaphore::MAX_PERMITS),
-            Self::Chunk => (8, None, Semaphore::MAX_PERMITS),
+        let (regular, trials, places): (_, &[_], _) = match self {
+            Self::Request => (16, &[8, 4], MOST_WAITING),
+            Self::Job => (4, &[1, 1], Semaphore::MAX_PERMITS),
+            Self::Chunk => (8, &[], Semaphore::MAX_PERMITS),
         };
-        Slots { regular: Seats::new(regular), express: express.map(Seats::new), queue: Seats::new(places) }
+        let trials = trials.iter().copied().map(Seats::new).collect();
+        Slots { regular: Seats::new(regular), trials, queue: Seats::new(places) }
     }
 }
 
@@ -55,7 +57,8 @@ pub struct Pool {
 
 struct Slots {
     regular: Seats,
-    express: Option<Seats>,
+    /// Spare slots for each of [`TRIALS`].
+    trials: Vec<Seats>,
     queue: Seats,
 }
 
@@ -70,7 +73,7 @@ impl Pool {
         (slots.regular.taken(), slots.queue.taken())
     }
 
-    /// Runs `task`, perhaps twice. Dropping the future cancels it, and a panic is its own failure.
+    /// Runs `task`, perhaps more than once. Dropping the future cancels it, and a panic is its own failure.
     pub fn run<T, Task>(&self, terms: Terms, task: Task) -> impl Future<Output = Result<T>> + use<T, Task>
     where
         T: Send + 'static,
@@ -93,14 +96,19 @@ impl Pool {
             None => {
                 let _place = slots.queue.try_take().ok_or_else(|| busy("Too many requests are waiting"))?;
                 let turn = slots.regular.take_within(terms);
-                let trial = async {
-                    let slot = slots.express.as_ref()?.take().await;
-                    let work = self.work(Terms { time: terms.time.min(TRIAL), ..terms });
-                    Some(execute(slot, work, task.clone()).await).filter(settles)
+                let trials = async {
+                    for (seats, time) in slots.trials.iter().zip(TRIALS) {
+                        let slot = seats.take().await;
+                        let work = self.work(Terms { time: terms.time.min(time), ..terms });
+                        if let Some(outcome) = Some(execute(slot, work, task.clone()).await).filter(settles) {
+                            return Some(outcome);
+                        }
+                    }
+                    None
                 };
                 tokio::select! {
                     slot = turn => slot?,
-                    Some(outcome) = trial => return outcome,
+                    Some(outcome) = trials => return outcome,
                 }
             }
         };

@@ -14,12 +14,15 @@ use sqlx::sqlite::{
 };
 use sqlx::{Connection, FromRow, Sqlite, SqliteConnection, query, query_as, query_scalar};
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use tokio::sync::Mutex;
 
 /// Even a deletion needs room in SQLite's log. A file of this size holds that room for a full disk.
-const BALLAST_BYTES: usize = 1 << 20;
+const BALLAST_BYTES: usize = BALLAST_SLICES * SLICE_BYTES;
+const BALLAST_SLICES: usize = 16;
+const SLICE_BYTES: usize = 64 << 10;
 
 type Statement = Query<'static, Sqlite, SqliteArguments>;
 
@@ -146,17 +149,25 @@ impl Catalog {
         failpoint::reach("committed").map_err(disk_error)
     }
 
-    /// Makes a change that a full disk must not prevent.
+    /// Makes a change that a full disk must not prevent. Room that is given up may go to another program,
+    /// so the log's own is reused first, and the ballast goes a slice at a time.
     async fn insist(&self, statement: impl Fn() -> Statement) -> Result<()> {
-        match self.execute(statement()).await {
-            Err(error) if error.code() == Code::StorageFull => {
-                let _ = tokio::fs::remove_file(&self.ballast).await;
-                // An emptied log gives its room back too. The retry tells whether either helped.
-                let _ = self.checkpoint().await;
-                self.execute(statement()).await
+        let mut outcome = self.execute(statement()).await;
+        for slices in (0..=BALLAST_SLICES).rev() {
+            if !outcome.as_ref().is_err_and(|error| error.code() == Code::StorageFull) {
+                break;
             }
-            outcome => outcome,
+            // The retry tells whether these helped.
+            let _ = self.shed_ballast(slices * SLICE_BYTES);
+            let _ = self.execute(query("PRAGMA wal_checkpoint(RESTART)")).await;
+            outcome = self.execute(statement()).await;
         }
+        outcome
+    }
+
+    fn shed_ballast(&self, most: usize) -> io::Result<()> {
+        let ballast = File::options().write(true).open(&self.ballast)?;
+        ballast.set_len(ballast.metadata()?.len().min(most as u64))
     }
 
     /// A disk that is still full keeps as much of the ballast as fits.

@@ -1,7 +1,7 @@
 //! Sixty-four clients upload, replace, delete, mine, start explosive searches and cancel them, all at once.
 //!
-//! `cargo test --release --test service soak -- --ignored --nocapture` runs it for five minutes, or for
-//! `SOAK_SECONDS`.
+//! `cargo test --release --test service soak -- --ignored --nocapture` runs it for five minutes under
+//! a memory limit of 512 MiB. `SOAK_SECONDS` and `SOAK_MIB` change those.
 
 use crate::common::{Answer, Server, until};
 use crate::{endless, endless_job};
@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 
 const CLIENTS: u64 = 64;
 const MIB: usize = 1 << 20;
-const LIMIT: usize = 512 * MIB;
 /// Each upload is a few rows of these items, repeated, plus an item that names its seed.
 const ITEMS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 const ROWS: usize = 50;
@@ -21,14 +20,17 @@ const ROWS: usize = 50;
 #[test]
 #[ignore = "takes five minutes"]
 fn soak() {
-    let seconds = std::env::var("SOAK_SECONDS").map_or(300, |seconds| seconds.parse().unwrap());
+    let setting =
+        |name, default| std::env::var(name).map_or(default, |value| value.parse::<usize>().unwrap());
+    let (seconds, limit) = (setting("SOAK_SECONDS", 300) as u64, setting("SOAK_MIB", 512) * MIB);
     let limits = ["--time-limit", "10", "--job-time-limit", "20"];
-    let server = Server::start(&[&limits[..], &["--memory-limit", &LIMIT.to_string()]].concat());
+    let server = Server::start(&[&limits[..], &["--memory-limit", &limit.to_string()]].concat());
     let open_files = || std::fs::read_dir(format!("/proc/{}/fd", server.pid())).unwrap().count();
     let files_at_start = open_files();
     server.upload("endless", endless());
 
     let (end, tally) = (Instant::now() + Duration::from_secs(seconds), Mutex::default());
+    let mut reserved = 0;
     std::thread::scope(|scope| {
         for seed in 0..CLIENTS {
             let mut client = Client { server: &server, random: Rng::with_seed(seed), tally: &tally };
@@ -37,6 +39,10 @@ fn soak() {
                     client.act()
                 }
             });
+        }
+        while Instant::now() < end {
+            reserved = reserved.max(server.metric("basketry_memory_reserved_bytes") as usize);
+            std::thread::sleep(Duration::from_millis(100));
         }
     });
 
@@ -49,8 +55,9 @@ fn soak() {
     until(|| server.dataset_files().is_empty() && open_files() == files_at_start);
     let (tally, peak, left) = (tally.into_inner().unwrap(), server.memory("VmHWM"), server.memory("VmRSS"));
     println!("{tally:#?}\npeak memory {} MiB; {} MiB once everything is deleted", peak / MIB, left / MIB);
+    println!("at most {} MiB was seen reserved", reserved / MIB);
     assert!(tally["checked answers"] > 0 && !server.log().contains("ERROR"));
-    assert!(peak <= LIMIT + 64 * MIB && left <= 128 * MIB);
+    assert!(peak <= limit + 64 * MIB && left <= 128 * MIB);
 }
 
 struct Client<'a> {
