@@ -83,7 +83,8 @@ async function followJob(job, viewing, signal, onProgress) {
   addEventListener("pagehide", remove);
   try {
     while (job.status === "queued" || job.status === "running") {
-      onProgress(job.progress || null);
+      signal.throwIfAborted();
+      onProgress(job.progress < 0.01 ? null : job.progress);
       job = await get(`${url}?wait=1`, signal);
     }
     if (job.error) throw new ApiError(job.error);

@@ -6,6 +6,10 @@ const STEPS = 300;
 const GAP = 24;
 const GOLDEN_ANGLE = 2.39996;
 
+/** The area that bodies take, with the gaps between them. @param {Body[]} bodies */
+export const footprint = (bodies) =>
+  bodies.reduce((sum, { width, height }) => sum + (width + GAP) * (height + GAP), 0);
+
 /**
  * Moves `bodies` so that linked ones are close and the whole fills `width` by `height`.
  * @param {Body[]} bodies

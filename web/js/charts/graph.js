@@ -10,14 +10,13 @@ import { sides } from "../lib/results.js";
  * @property {Result[]} results
  */
 
-const LINKS_PER_ITEM = 1.6;
-
 /**
  * Takes results in order for as long as their graph stays small enough to read.
  * @param {Result[]} results
- * @param {number} mostItems
+ * @param {number} mostLinks
+ * @param {(items: string[]) => boolean} fits
  */
-export function itemGraph(results, mostItems) {
+export function itemGraph(results, mostLinks, fits) {
   /** @type {string[]} */
   let items = [];
   /** @type {Map<string, Link>} */
@@ -25,7 +24,7 @@ export function itemGraph(results, mostItems) {
   let shown = 0;
   for (const result of results) {
     const grown = [...new Set([...items, ...sides(result).flat()])];
-    if (grown.length > mostItems || links.size >= mostItems * LINKS_PER_ITEM) break;
+    if (links.size >= mostLinks || (grown.length > items.length && !fits(grown))) break;
     items = grown;
     shown++;
     const [left, right] = sides(result).map((side) => side.map((name) => items.indexOf(name)));

@@ -1,9 +1,9 @@
 // Items as labels, joined where they are on opposite sides of a rule or together in an itemset.
 
 import { h, svg } from "../lib/dom.js";
-import { identity } from "../lib/results.js";
+import { identity, sides } from "../lib/results.js";
 import { currentRoute, hrefWith, refine } from "../lib/route.js";
-import { arrange } from "./forces.js";
+import { arrange, footprint } from "./forces.js";
 import { responsive } from "./frame.js";
 import { itemGraph } from "./graph.js";
 import { coverage, liftShades, makeInteractive } from "./marks.js";
@@ -17,8 +17,9 @@ const HEIGHT = 440;
 const LINE_HEIGHT = 14;
 const LINE_LETTERS = 18;
 const MOST_LINES = 3;
-/** The chart's width that each item needs, for lines to show between the labels. */
-const PIXELS_PER_ITEM = 46;
+/** What keeps the chart readable: the share of it that labels may cover, and its width for each line. */
+const CROWDING = 0.4;
+const PIXELS_PER_LINK = 28;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
 
@@ -80,8 +81,18 @@ const arrowhead = ({ x, y, degrees }) =>
 export const network = ({ data, total }, spotlight) =>
   responsive((width) => {
     ruler.font = `11.5px ${getComputedStyle(document.body).fontFamily}`;
-    const { items, links, shown } = itemGraph(data, Math.floor(width / PIXELS_PER_ITEM));
-    if (shown === 0) return [h("p.empty", {}, "The first result has too many items to draw.")];
+    const joining = data.filter((result) => sides(result).flat().length > 1);
+    const { items, links, shown } = itemGraph(
+      joining,
+      width / PIXELS_PER_LINK,
+      (names) => footprint(names.map(label)) <= width * HEIGHT * CROWDING,
+    );
+    if (shown === 0) {
+      const reason = joining.length
+        ? "The first result has too many items to draw."
+        : "Single items make no network.";
+      return [h("p.empty.muted", {}, reason)];
+    }
     const labels = items.map(label);
     arrange(
       labels,
@@ -130,10 +141,8 @@ export const network = ({ data, total }, spotlight) =>
         y: from.y + (to.y - from.y) * along,
       })),
     );
-    const help = `${coverage(shown, total)} Choose a line to open it, or an item to filter.`;
-    return [
-      plot,
-      marks.length > 0 && makeInteractive(plot, marks, spotlight),
-      h("figcaption", {}, help, shades.legend),
-    ];
+    const covered = data.indexOf(joining[shown]);
+    const singles = joining.length < data.length ? " Single items are left out." : "";
+    const help = `${coverage(covered < 0 ? data.length : covered, total)}${singles} Choose a line to open it, or an item to filter.`;
+    return [plot, makeInteractive(plot, marks, spotlight), h("figcaption", {}, help, shades.legend)];
   });

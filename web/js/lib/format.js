@@ -17,8 +17,11 @@ export const integer = (value) => whole.format(value);
 export const brief = (value) => fewDigits.format(value);
 
 /** @param {number | null} share */
-export const percent = (share) =>
-  share === null ? "–" : share ? `${threeDigits.format(share * 100)}%` : "0%";
+export function percent(share) {
+  if (share === null) return "–";
+  // Only "always" may read as 100%.
+  return share ? `${threeDigits.format(share < 1 ? Math.min(share * 100, 99.9) : 100)}%` : "0%";
+}
 
 /** @param {number | null} ratio */
 export const times = (ratio) =>

@@ -83,12 +83,15 @@ export function problemState(error, retry) {
  * @param {() => void} retry
  */
 function remedy({ code, suggested_min_count: count }, retry) {
-  if (count) {
-    const accept = () => refine({ min_count: count, min_support: null });
-    return button(`Use a minimum count of ${integer(count)}`, accept, { tone: "primary" });
-  }
+  if (count) return thresholdButton(count);
   if (code === "forbidden" && key.get()) return keyForm(retry);
   if (code === "not_found" && currentRoute().dataset)
     return h("a.button", { href: "#/" }, "See all datasets");
   return ["busy", "unreachable", "foreign", "internal"].includes(code) && button("Try again", retry);
 }
+
+/** Takes up a threshold that the service suggests. @param {number} count */
+export const thresholdButton = (count) =>
+  button(`Use a minimum count of ${integer(count)}`, () => refine({ min_count: count, min_support: null }), {
+    tone: "primary",
+  });

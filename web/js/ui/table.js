@@ -12,19 +12,23 @@ import { iconButton } from "./controls.js";
  * @property {string} title
  * @property {(row: Row) => Child} cell
  * @property {boolean} [numeric]
+ * @property {boolean} [minor] Left out on a phone.
  * @property {string} [about]
  * @property {string} [sort] The API's name for this column, if it sorts by it.
  */
 
 /** @typedef {{ sort: string, order: string, onSort: (sort: string, order: string) => void }} Sorting */
 
+/** @param {{ numeric?: boolean, minor?: boolean }} column */
+const classes = ({ numeric, minor }) => [numeric && "numeric", minor && "minor"].filter(Boolean).join(" ");
+
 /**
  * @template Row
  * @param {Column<Row>} column
  * @param {Sorting} [sorting]
  */
-function heading({ title, numeric, about, sort }, sorting) {
-  const cell = h(numeric ? "th.numeric" : "th", { scope: "col", ...(about && { title: about }) }, title);
+function heading({ title, about, sort, ...look }, sorting) {
+  const cell = h("th", { className: classes(look), scope: "col", ...(about && { title: about }) }, title);
   if (!sort || !sorting) return cell;
   const descending = sort === sorting.sort && sorting.order === "desc";
   if (sort === sorting.sort) cell.ariaSort = descending ? "descending" : "ascending";
@@ -45,7 +49,7 @@ export function table(label, columns, rows, { sorting, onRow } = {}) {
     const element = h(
       "tr",
       {},
-      ...columns.map(({ cell, numeric }) => h(numeric ? "td.numeric" : "td", {}, cell(row))),
+      ...columns.map((column) => h("td", { className: classes(column) }, column.cell(row))),
     );
     onRow?.(element, row);
     return element;

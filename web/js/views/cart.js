@@ -66,7 +66,13 @@ export function cartView(dataset, lifetime) {
         field("Segment", where.element),
         field("Never recommend", exclude.element),
       ),
-      card({ title: "Recommendations" }, offers.element),
+      card(
+        {
+          title: "Recommendations",
+          about: "The score is roughly the chance that an item is the next one added.",
+        },
+        offers.element,
+      ),
     ),
   );
 }
@@ -81,12 +87,7 @@ function offerRow({ item, score, because }, { rank, best, noun }, onAdd) {
     "li",
     {},
     h("div", {}, h("h3", {}, item), h("p.muted", {}, because ? reason(because, noun) : "Popular overall.")),
-    h(
-      "span.score",
-      { title: "Roughly the chance that it is the next item" },
-      bar(score / best),
-      percent(score),
-    ),
+    h("span.score", {}, bar(score / best), percent(score)),
     Object.assign(iconButton("plus", `Add ${item} to the cart`, onAdd), { name: `add-${rank}` }),
   );
 }

@@ -130,7 +130,7 @@ const datasetColumns = (onDeleted) => [
   { title: "Name", cell: ({ id }) => h("a.name", { href: href(id) }, id) },
   { title: "Transactions", numeric: true, cell: ({ transactions }) => integer(transactions) },
   { title: "Items", numeric: true, cell: ({ items }) => integer(items) },
-  { title: "Loaded", numeric: true, cell: ({ created_at }) => date(created_at) },
+  { title: "Loaded", numeric: true, minor: true, cell: ({ created_at }) => date(created_at) },
   {
     title: "",
     numeric: true,

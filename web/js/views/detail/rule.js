@@ -154,7 +154,7 @@ function segmentTable(by, all) {
   /** @type {Column<Segment>[]} */
   const columns = [
     { title: by, cell: ({ segment }) => segment },
-    { title: "Transactions", numeric: true, cell: ({ transactions }) => integer(transactions) },
+    { title: "Transactions", numeric: true, minor: true, cell: ({ transactions }) => integer(transactions) },
     {
       title: "Count",
       numeric: true,

@@ -12,7 +12,7 @@ import { segmented } from "../../ui/controls.js";
 import { curlButton } from "../../ui/curl.js";
 import { pageHeader } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
-import { emptyState, noteList } from "../../ui/states.js";
+import { emptyState, noteList, thresholdButton } from "../../ui/states.js";
 import { exportButton } from "./export.js";
 import { filterPanel } from "./filters.js";
 import { resultTable } from "./results.js";
@@ -91,9 +91,7 @@ function explorer(subject, dataset, lifetime) {
     summary.textContent = describe(page, subject, unit(dataset));
     chartCard.hidden = page.total === 0;
     showChart();
-    if (page.total) return resultTable(subject, page, spotlight);
-    const reset = h("a.button", { href: href(dataset.id, currentRoute().view) }, "Reset the filters");
-    return emptyState(`No ${subject}s match`, noteList(page.notes), reset);
+    return page.total ? resultTable(subject, page, spotlight) : noResults(subject, page);
   }
 
   watchParams(lifetime, () => {
@@ -115,6 +113,26 @@ function explorer(subject, dataset, lifetime) {
       filters.element,
       h("div.stack", {}, chartCard, h("section.card", {}, rows.element)),
     ),
+  );
+}
+
+/**
+ * @param {string} subject
+ * @param {ResultPage} page
+ */
+function noResults(subject, { notes }) {
+  const { dataset, view } = currentRoute();
+  // The service's advice names the threshold at which results begin, if one would help.
+  const [, count] =
+    notes
+      .map(({ message }) => message)
+      .join()
+      .match(/`min_count=(\d+)`/) ?? [];
+  const reset = h("a.button", { href: href(dataset, view) }, "Reset the filters");
+  return emptyState(
+    `No ${subject}s match`,
+    noteList(notes),
+    h("div.actions", {}, count ? thresholdButton(Number(count)) : null, reset),
   );
 }
 

@@ -133,9 +133,7 @@ export function filterPanel(subject, dataset, lifetime) {
     /** @param {ResultPage} page */
     reached(page) {
       reached = page;
-      if (!chosenSupport(currentRoute().params) && !minSupport.element.contains(document.activeElement)) {
-        showSupport(currentRoute().params);
-      }
+      if (minSupport.isBlank()) showSupport(currentRoute().params);
     },
   };
 }

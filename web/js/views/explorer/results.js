@@ -16,8 +16,12 @@ import { pager, table } from "../../ui/table.js";
  * @param {Result} result
  * @param {Child[]} content
  */
-const opener = (result, ...content) =>
-  h("a.pattern", { href: detailHref(result), ariaLabel: caption(result) }, ...content);
+function opener(result, ...content) {
+  const link = h("a.pattern", { href: detailHref(result), ariaLabel: caption(result) }, ...content);
+  // The choice of chart may have changed since the table was drawn.
+  link.onclick = () => void (link.href = detailHref(result));
+  return link;
+}
 
 /** @type {Column<Result>[]} */
 const FREQUENCY = [

@@ -103,6 +103,7 @@ export function thresholdControl({ label, about, stops, size, changes }, { previ
   element.append(slider, outcome);
   return {
     element,
+    isBlank: () => box.value === "",
     /**
      * @param {string | null} text What the user set.
      * @param {string} implied What holds otherwise, if the user set nothing.

@@ -1,7 +1,7 @@
 // The controls that correct a reading. Each change yields the reading parameters to try next.
 
 import { h } from "../../lib/dom.js";
-import { capitalized, integer } from "../../lib/format.js";
+import { capitalized } from "../../lib/format.js";
 import { merge, pick } from "../../lib/query.js";
 import { field, input, select } from "../../ui/controls.js";
 import { LAYOUTS, ROLES, ROLE_PARAMS } from "./vocabulary.js";
@@ -11,7 +11,6 @@ import { LAYOUTS, ROLES, ROLE_PARAMS } from "./vocabulary.js";
 
 /** The parameters that cut a file into rows. When one changes, the columns are guessed afresh. */
 const FILE_PARAMS = ["delimiter", "header", "skip_rows", "encoding", "sheet"];
-const MOST_COLUMNS = 60;
 
 /** @type {[string, string]} */
 const GUESS = ["", "Guess"];
@@ -30,12 +29,10 @@ export function readingForm(reading, columns, onChange) {
     onChange(merge(pick(reading, FILE_PARAMS), { layout, header: null })),
   );
   layout.name = "layout";
-  const roles = columns.slice(0, MOST_COLUMNS).map((column) => roleField(column, reading, onChange));
-  const hidden = columns.length - roles.length;
+  const roles = columns.map((column) => roleField(column, reading, onChange));
   return [
     field("Each row is", layout),
     roles.length > 0 && h("div.roles", { role: "group", ariaLabel: "Columns" }, ...roles),
-    hidden > 0 && h("p.help", {}, `${integer(hidden)} more columns are not shown.`),
   ];
 }
 
@@ -73,6 +70,16 @@ function withRole(reading, column, role) {
 }
 
 /**
+ * The parameters that still make sense once the one called `name` changes.
+ * @param {URLSearchParams} reading
+ * @param {string} name
+ */
+function keptOnChange(reading, name) {
+  if (name === "sheet") return undefined;
+  return FILE_PARAMS.includes(name) ? pick(reading, [...FILE_PARAMS, "layout"]) : reading;
+}
+
+/**
  * The settings that few files need.
  * @param {URLSearchParams} reading
  * @param {OnChange} onChange
@@ -81,7 +88,7 @@ export function fileSettings(reading, onChange) {
   const layout = reading.get("layout");
   /** @param {string} name */
   const setter = (name) => (/** @type {string} */ value) =>
-    onChange(merge(FILE_PARAMS.includes(name) ? pick(reading, FILE_PARAMS) : reading, { [name]: value }));
+    onChange(merge(keptOnChange(reading, name), { [name]: value }));
   /** @type {(name: string, label: string, placeholder?: string) => HTMLElement} */
   const text = (name, label, placeholder = "Guess") =>
     field(label, input({ name, placeholder, value: reading.get(name) ?? "" }, setter(name)));
