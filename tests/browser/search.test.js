@@ -1,0 +1,50 @@
+// Searches that are too long or too large.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { denseBaskets } from "./fixtures.js";
+import { button, eventually, listed, startBrowser, startService, visit } from "./harness.js";
+
+const [service, browser] = await Promise.all([startService({ flags: ["--threads", "1"] }), startBrowser()]);
+after(() => Promise.all([service.stop(), browser.close()]));
+await service.store("dense", denseBaskets(4000, 150));
+
+// Billions of sets must be tried, and next to none is long enough to keep.
+const ENDLESS = `${service.url}/#/dense/itemsets?kind=maximal&min_count=40&min_length=9`;
+const jobs = async () => (await service.get("/v1/jobs")).data.map((job) => job.status);
+
+test("a long search shows progress, and canceling stops it", async (t) => {
+  const page = await visit(t, browser, ENDLESS);
+  await page.getByRole("progressbar").waitFor();
+  await eventually(jobs, ["running"]);
+  await button(page, "Cancel").click();
+  await page.getByRole("heading", { name: "Canceled" }).waitFor();
+  await eventually(jobs, []);
+});
+
+test("a slow search ends with its job's results, and leaves no job behind", async (t) => {
+  await service.store("small", [["tea", "jam", "milk"], ["tea", "jam"], ["tea"]]);
+  const page = await visit(t, browser, service.url);
+  // The direct request is never answered.
+  await page.route("**/v1/datasets/small/rules?*", () => {});
+  await page.goto(`${service.url}/#/small/rules?min_count=1&exclude=milk&sort=confidence`);
+  await eventually(() => listed(page), ["jam → tea", "tea → jam"]);
+  await page.getByText("Showing all 2.").waitFor();
+  await eventually(jobs, []);
+});
+
+test("leaving the view stops its search", async (t) => {
+  const page = await visit(t, browser, ENDLESS);
+  await eventually(jobs, ["running"]);
+  await page.getByRole("link", { name: "Source" }).click();
+  await eventually(jobs, []);
+});
+
+test("a suggested threshold is one click", async (t) => {
+  const long = Array.from({ length: 40 }, (_, index) => `item ${index}`);
+  await service.store("long", [long, ["tea", "jam"], ["tea", "jam"]]);
+  const page = await visit(t, browser, `${service.url}/#/long/itemsets?min_count=1`, { refusals: [422] });
+  await page.getByRole("button", { name: "Use a minimum count of" }).click();
+  await eventually(() => listed(page), ["jam", "tea", "jam + tea"]);
+  assert.match(page.url(), /min_count=2$/);
+});
