@@ -105,8 +105,11 @@ impl Recommender {
         let mut best = Best::new(LINKS.min(baskets.saturating_mul(LINKS_PER_BASKET)) as usize);
         let per_vote = (baskets as f32 + DOUBT).recip();
         for to in tally.partners().filter(|&to| to != from) {
-            let chance = tally.votes(to) * per_vote * (1.0 - DISCOUNT / tally.together(to) as f32);
-            best.offer(to, chance - self.starting_score(to));
+            let count = tally.together(to);
+            let chance = tally.votes(to) * per_vote * (1.0 - DISCOUNT / count as f32);
+            // A partner in most of these baskets has its reason, even if popularity alone scores it higher.
+            let least = if count > baskets / 2 { f32::EPSILON } else { 0.0 };
+            best.offer(to, (chance - self.starting_score(to)).max(least));
         }
         best.finish()
     }

@@ -52,6 +52,12 @@ fn an_unknown_cart_gets_the_popular_items() {
 }
 
 #[test]
+fn a_confident_rule_is_the_reason_even_in_tiny_data() {
+    let answer = recommended(&dataset(&baskets("tea jam, tea, tea jam, jam")), "item=tea");
+    assert_eq!(answer.data[0].because.as_ref().unwrap().antecedent, ["tea"]);
+}
+
+#[test]
 fn hints_from_across_the_cart_add_up() {
     let data =
         dataset(&baskets(&["a x, ".repeat(12), "b y, ".repeat(12), "a both, b both, ".repeat(10)].concat()));

@@ -1,7 +1,8 @@
 //! The itemsets that are worth testing.
 
-use super::evidence::{Comparison, Judge, LEAST_COUNT, Level};
+use super::evidence::{Comparison, Judge, LEAST_COUNT};
 use super::focus::{Focus, sorted};
+use super::level::Levels;
 use crate::analysis::baskets::{Baskets, Tally};
 use crate::analysis::best::Best;
 use crate::budget::Buffer;
@@ -20,16 +21,16 @@ pub struct Candidate {
     pub promise: f32,
 }
 
-/// The best pairs of every item with a more frequent one, among those that are striking at `level`.
+/// The best pairs of every item with a more frequent one, among those that are striking.
 pub fn pairs(
     baskets: &Baskets,
     judge: &Judge,
-    level: Level,
+    levels: &Levels,
 ) -> Result<impl Iterator<Item = Candidate> + use<>> {
     let (counts, pool) = (&*baskets.counts, baskets.total());
     let runs = baskets.each_item(LEAST_COUNT, |item, tally, found| {
         let antecedent = counts[item as usize];
-        let mut best = Best::new(PAIRS_PER_ITEM);
+        let (mut best, level) = (Best::new(PAIRS_PER_ITEM), levels.of_pairs(antecedent));
         for partner in tally.partners().filter(|&partner| tally.together(partner) >= LEAST_COUNT) {
             let (count, consequent) = (tally.together(partner), counts[partner as usize]);
             let expected = f64::from(antecedent) * f64::from(consequent) / f64::from(pool);

@@ -1,6 +1,7 @@
 //! Whether a rule is more than chance, basket size and its own shorter rules explain.
 
 use super::focus::sorted;
+use super::level::Level;
 use super::shuffle::{Shuffle, chance, odds};
 use crate::analysis::baskets::{Baskets, Histogram};
 use crate::budget::Reservation;
@@ -15,25 +16,6 @@ pub const LEAST_COUNT: u32 = 5;
 /// and the odds of its consequent are at least this many times those expected. In large data, far
 /// less would be significant, and of no use.
 const LEAST_ODDS_RATIO: f64 = 1.3;
-
-/// The chance of finding any rule of one length in data that has none.
-const FALSE_ALARMS: f64 = 0.05;
-
-/// How surprising one rule must be.
-#[derive(Clone, Copy)]
-pub struct Level {
-    p_value: f64,
-    /// About half of what that p takes under a normal law: a safe bar to try first.
-    least_z_squared: f64,
-}
-
-impl Level {
-    /// Bonferroni's level, for a rule that is one of so many.
-    pub fn among(rules: f64) -> Self {
-        let p_value = FALSE_ALARMS / rules.max(1.0);
-        Self { p_value, least_z_squared: -p_value.ln() - 2.0 }
-    }
-}
 
 /// A rule, set against a shorter one: the same with one item less in its antecedent.
 #[derive(Clone, Copy)]

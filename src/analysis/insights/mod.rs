@@ -6,6 +6,7 @@
 mod candidates;
 mod evidence;
 mod focus;
+mod level;
 mod selection;
 mod shuffle;
 mod variety;

@@ -1,8 +1,9 @@
 //! Picks the rules with the greatest gain over their expected count, keeping the list varied.
 
 use super::candidates::{self, Candidate};
-use super::evidence::{Comparison, Judge, LEAST_COUNT, Level};
+use super::evidence::{Comparison, Judge, LEAST_COUNT};
 use super::focus::{Focus, sorted};
+use super::level::Levels;
 use super::variety::Variety;
 use crate::analysis::baskets::{Baskets, Tally};
 use crate::budget::Reservation;
@@ -34,8 +35,7 @@ enum Entry {
 struct Selection<'a> {
     baskets: &'a Baskets<'a>,
     focus: &'a Focus,
-    /// The items that are frequent enough to be in a rule.
-    eligible: usize,
+    levels: Levels<'a>,
     /// Ordered by the bits of the promise or gain, which is positive, and then by the items.
     queue: BTreeMap<(Reverse<u32>, Vec<Item>), Entry>,
     memory: Reservation,
@@ -43,11 +43,11 @@ struct Selection<'a> {
 
 /// The findings, greatest gain first.
 pub fn select(baskets: &Baskets, focus: &Focus, judge: &mut Judge) -> Result<Vec<Finding>> {
-    let eligible = baskets.counts.iter().filter(|&&count| count >= LEAST_COUNT).count();
+    let levels = Levels::new(baskets, &focus.named)?;
     let mut selection = Selection {
         baskets,
         focus,
-        eligible,
+        levels,
         queue: BTreeMap::new(),
         memory: baskets.work.account().nothing(),
     };
@@ -86,7 +86,7 @@ impl Selection<'_> {
                 frequent.map(|target| sorted(named.iter().chain([target]))).collect()
             }
             _ if named.is_empty() => {
-                return self.enqueue(candidates::pairs(self.baskets, judge, self.level(2))?);
+                return self.enqueue(candidates::pairs(self.baskets, judge, &self.levels)?);
             }
             _ => vec![named.clone()],
         };
@@ -103,21 +103,11 @@ impl Selection<'_> {
         Ok(())
     }
 
-    /// Allows for every rule of `length` items that the request could have had, tried or not.
-    fn level(&self, length: usize) -> Level {
-        let free = length - self.focus.named.len();
-        let itemsets: f64 = (0..free)
-            .map(|chosen| self.eligible.saturating_sub(chosen) as f64 / (chosen + 1) as f64)
-            .product();
-        // The two directions of a pair are one test.
-        Level::among(itemsets * if length == 2 { 1.0 } else { length as f64 })
-    }
-
     /// Queues the best rule of `items`, if any passes. Of equal gains, the more confident wins.
     fn test(&mut self, items: Vec<Item>, count: u32, judge: &mut Judge) -> Result<()> {
         let mut passed = Vec::new();
         for (antecedent, consequent) in self.focus.splits(&items) {
-            let comparison = judge.test(&antecedent, &consequent, count, self.level(items.len()))?;
+            let comparison = judge.test(&antecedent, &consequent, count, self.levels.of(&items))?;
             passed.extend(comparison.map(|comparison| Finding { antecedent, consequent, comparison }));
         }
         let rank = |finding: &Finding| Reverse((finding.comparison.gain() as f32).to_bits());
