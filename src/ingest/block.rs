@@ -58,17 +58,24 @@ impl Block {
         Ok(Span { start: start as u32, end: self.text.len() as u32 })
     }
 
+    /// The row that holds the cell at this index of `cells`.
+    pub fn row_of(&self, cell: usize) -> Row<'_> {
+        self.row(self.row_ends.partition_point(|&end| end as usize <= cell))
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> Row<'_> {
+        let start = index.checked_sub(1).map_or(0, |before| self.row_ends[before]);
+        Row { block: self, cells: &self.cells[start as usize..self.row_ends[index] as usize], index }
+    }
+
     pub fn end_row(&mut self) -> Result<()> {
         self.row_ends.push(self.cells.len() as u32)
     }
 
     #[inline]
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let mut start = 0;
-        self.row_ends.iter().enumerate().map(move |(index, &end)| {
-            let cells = &self.cells[std::mem::replace(&mut start, end as usize)..end as usize];
-            Row { block: self, cells, index }
-        })
+        (0..self.row_ends.len()).map(|index| self.row(index))
     }
 }
 
@@ -104,7 +111,7 @@ impl<'a> Row<'a> {
     }
 
     /// A row may end early, and its other cells are then empty.
-    #[inline]
+    #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {
         Cell::at(&self.block.text, self.cells.get(column).copied().unwrap_or_default())
     }
@@ -150,7 +157,7 @@ pub struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     #[inline]
-    fn at(text: &'a [u8], span: Span) -> Self {
+    pub fn at(text: &'a [u8], span: Span) -> Self {
         Self { text, start: span.start as usize, end: span.end as usize }
     }
 
@@ -176,20 +183,18 @@ impl<'a> Cell<'a> {
     }
 
     /// A cell of up to 8 bytes as a number that no other text has: the rest is filled with a byte that text lacks.
-    #[inline]
+    #[inline(always)]
     pub fn word(self) -> Option<u64> {
         const FILL: [u64; 9] = [!0, !0 << 8, !0 << 16, !0 << 24, !0 << 32, !0 << 40, !0 << 48, !0 << 56, 0];
         let fill = FILL.get(self.end - self.start)?;
         let word = match self.text.get(self.start..self.start + 8).and_then(<[u8]>::first_chunk) {
             Some(&bytes) => u64::from_le_bytes(bytes),
-            None => self.bytes().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => {
+                std::hint::cold_path();
+                self.bytes().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+            }
         };
         Some(word | fill)
-    }
-
-    #[inline]
-    pub fn is_same(self, other: Self) -> bool {
-        self.word().map_or_else(|| self.bytes() == other.bytes(), |word| other.word() == Some(word))
     }
 
     /// The parts between separators.

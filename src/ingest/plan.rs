@@ -87,7 +87,12 @@ impl Plan {
             keys: find_all(&options.transaction_column, &TRANSACTION_COLUMN)?,
             attributes: find_all(&options.attribute_column, &ATTRIBUTE_COLUMN)?,
             quantity: roles.iter().position(|&role| role == Role::Quantity),
-            has_only_items: is_ragged && items.len() == roles.len() && item_separator.is_none() && !has_lists,
+            has_only_items: is_ragged
+                && items.len() == roles.len()
+                && item_separator.is_none()
+                && !has_lists
+                && repeated_header.is_none()
+                && !drops_totals,
             width: if is_ragged { usize::MAX } else { width },
             edges: bins.edges.into_iter().map(with_column).collect::<Result<_>>()?,
             bins: bins.count,

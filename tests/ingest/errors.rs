@@ -62,6 +62,7 @@ fn damaged_and_foreign_files_are_named() {
     refused(b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "", UnreadableData, "xls");
     refused(b"t\0e\0a\0", "", UnreadableData, "utf-16le");
     refused("<!DOCTYPE html>\n<html>", "", UnreadableData, "HTML");
+    refused("// carts\n[[\"a\"]]", "", UnreadableData, "Line 1 is not valid JSON");
     refused("[[\"a\"]] [[\"b\"]]", "", UnreadableData, "more follows");
     refused(r#"{"order": {"0": 1}, "item": {"0": "tea"}}"#, "", UnreadableData, "object of objects");
     refused("[".repeat(1 << 20), "", UnreadableData, "not valid JSON");

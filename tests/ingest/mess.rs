@@ -86,6 +86,7 @@ fn order_lines_from_spreadsheets_and_pandas() {
             both,
         ),
         ("junk\"\n\"junk\norder,item\n1,tea\n1,jam\n2,tea\n", "skip_rows=2", both),
+        ("\r\"\n\"\norder,item\n1,tea\n1,jam\n2,tea\n", "", both),
         ("order,item\n1,Tea\n1,JAM\n2,tea\n", "fold_case=true", both),
         ("order,item\n1,NULL\n1,-\n", "missing=-", "1:NULL"),
         ("order,item\n1,\"two\nlines\"\n", "", "1:two\nlines"),

@@ -4,7 +4,7 @@ use super::vocabulary::{MISSING, Meaning, NOTHING, Vocabulary, count};
 use crate::budget::{Account, Buffer};
 use crate::dataset::{Texts, normalize};
 use crate::error::Result;
-use crate::ingest::block::{Cell, LIST_MARK, Row};
+use crate::ingest::block::{Block, Cell, LIST_MARK, Row};
 use crate::ingest::notes::{Event, Tally};
 use crate::ingest::plan::Plan;
 use crate::ingest::{limits, value};
@@ -43,6 +43,8 @@ pub struct Collector<'a> {
     pub tally: Tally,
     /// The id that [`Self::read_id`] read last.
     id: String,
+    /// Room for a number for each cell of a block.
+    numbers: Buffer<u32>,
 }
 
 impl<'a> Collector<'a> {
@@ -54,6 +56,7 @@ impl<'a> Collector<'a> {
             values: plan.attributes.iter().map(|_| Vocabulary::new(account)).collect(),
             tally: Tally::default(),
             id: String::new(),
+            numbers: Buffer::new(account),
         }
     }
 
@@ -106,6 +109,33 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// Adds each row as a transaction, and each cell as an item. Most large files are so, and loops that
+    /// know nothing of rows do it several times faster than [`Self::add_name`].
+    pub fn add_transactions(&mut self, block: &Block) -> Result<()> {
+        let (plan, Part { items, starts, .. }) = (self.plan, &mut self.part);
+        self.numbers.resize(block.cells.len().max(self.numbers.len()), 0)?;
+        let numbers = &mut self.numbers[..block.cells.len()];
+        self.items.numbers(block, numbers, |row, cell| meaning(plan, row, cell, plan.folds_case))?;
+
+        let before = items.len();
+        items.extend_from_slice(numbers)?;
+        let has_gaps = numbers.iter().fold(false, |has_gaps, &number| has_gaps | (number >= MISSING));
+        if has_gaps {
+            self.tally.add(Event::MissingValue, numbers.iter().filter(|&&number| number == MISSING).count());
+            let kept = close_gaps(numbers, &mut items[before..]);
+            items.truncate(before + kept);
+        }
+        let mut start = 0;
+        for (row, &cells) in block.row_ends.iter().enumerate() {
+            let end = if has_gaps && cells > 0 { numbers[cells as usize - 1] } else { cells };
+            if end > start || !block.row(row).is_blank() {
+                starts.push(before as u32 + start)?;
+            }
+            start = end;
+        }
+        Ok(())
+    }
+
     /// Reads the row's transaction id for [`Self::begin_group`], and says whether it has one.
     pub fn read_id(&mut self, row: Row) -> Result<bool> {
         self.id.clear();
@@ -155,6 +185,17 @@ impl<'a> Collector<'a> {
         self.read_id(row)?;
         self.begin_group(row, self.position())
     }
+}
+
+/// Moves the `numbers` that are items to the front of `items`, and replaces each number with how many there are so far.
+fn close_gaps(numbers: &mut [u32], items: &mut [u32]) -> usize {
+    let mut kept = 0;
+    for number in numbers {
+        items[kept] = *number;
+        kept += usize::from(*number < MISSING);
+        *number = kept as u32;
+    }
+    kept
 }
 
 /// The one place where a cell's text becomes a name.

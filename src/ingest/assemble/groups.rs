@@ -207,22 +207,26 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     fn drop_repeats(&mut self, seen: &mut [Seen]) {
-        let (items, start) = (&mut *self.items, self.start);
-        let (mut read, mut kept) = (0, 0);
+        let (mut rest, mut row_start, mut repeats) = (&mut *self.items, self.start, 0);
         for (end, row) in self.ends.iter_mut().zip(self.first_row + 1..) {
-            let row_end = (*end - start) as usize;
-            let items = &mut items[..row_end];
-            for at in read..row_end {
-                let item = items[at];
-                let seen = &mut seen[item as usize];
-                if seen.last_row != row {
+            for item in rest.split_off_mut(..(*end - row_start) as usize).unwrap_or_default() {
+                let seen = &mut seen[*item as usize];
+                if seen.last_row == row {
+                    std::hint::cold_path();
+                    (*item, repeats) = (NOTHING, repeats + 1);
+                } else {
                     *seen = Seen { last_row: row, rows: seen.rows + 1 };
-                    items[kept] = item;
-                    kept += 1;
                 }
             }
-            (read, *end) = (row_end, start + kept as u32);
+            row_start = std::mem::replace(end, *end - repeats);
         }
-        self.kept = kept as u32;
+        self.kept = self.items.len() as u32 - repeats;
+        if repeats > 0 {
+            let mut kept = 0;
+            for at in 0..self.items.len() {
+                self.items[kept] = self.items[at];
+                kept += usize::from(self.items[at] != NOTHING);
+            }
+        }
     }
 }

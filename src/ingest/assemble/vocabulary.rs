@@ -4,8 +4,10 @@ use super::interner::Interner;
 use crate::budget::{Account, Buffer, Work};
 use crate::dataset::Texts;
 use crate::error::{Code, Result};
-use crate::ingest::block::Cell;
+use crate::ingest::block::{Block, Cell, Row};
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 /// In place of a number: the cell says nothing.
 pub const NOTHING: u32 = u32::MAX;
@@ -55,6 +57,23 @@ impl Vocabulary {
         match self.interner.get(scope, cell) {
             Some(number) => Ok(number),
             None => self.learn(scope, cell, meaning),
+        }
+    }
+
+    /// [`Self::number`] in scope 0 for all of a block's cells.
+    pub fn numbers<'a>(
+        &mut self,
+        block: &'a Block,
+        numbers: &mut [u32],
+        meaning: impl Fn(Row<'a>, Cell<'a>) -> Result<Meaning<'a>>,
+    ) -> Result<()> {
+        let mut at = 0;
+        loop {
+            at += self.interner.get_many(&block.text, &block.cells[at..], &mut numbers[at..]);
+            let Some(&span) = block.cells.get(at) else { return Ok(()) };
+            let cell = Cell::at(&block.text, span);
+            numbers[at] = self.learn(0, cell, || meaning(block.row_of(at), cell))?;
+            at += 1;
         }
     }
 
@@ -127,24 +146,27 @@ pub fn merge(lists: &[&Texts], work: &Work) -> Result<Merged> {
     })?;
     let mut positions =
         lists.iter().map(|names| Buffer::filled(account, 0, names.len())).collect::<Result<Vec<_>>>()?;
-    let mut rest: Vec<&[Entry]> = sorted.iter().map(|entries| &entries[..]).collect();
-    let (mut names, mut last) = (Texts::new(account), None);
-    let name = |list: usize, entry: Entry| lists[list].get(entry.number as usize);
-    let order = |&(a, x): &(usize, Entry), &(b, y): &(usize, Entry)| {
-        x.prefix.cmp(&y.prefix).then_with(|| name(a, x).cmp(name(b, y)))
+    // Each list's least name that is not merged yet, with the list and its place there.
+    let head = |list: usize, at: usize| {
+        sorted[list]
+            .get(at)
+            .map(|entry| Reverse((entry.prefix, lists[list].get(entry.number as usize), list, at)))
     };
-    while let Some((list, entry)) =
-        rest.iter().enumerate().filter_map(|(list, entries)| Some((list, *entries.first()?))).min_by(order)
-    {
-        let next = name(list, entry);
-        if last.replace(next) != Some(next) {
-            names.push(next)?;
-            if names.len() % (1 << 14) == 0 {
+    let mut heads: BinaryHeap<_> = (0..lists.len()).filter_map(|list| head(list, 0)).collect();
+    let (mut names, mut last) = (Texts::new(account), None);
+    while let Some(mut least) = heads.peek_mut() {
+        let Reverse((prefix, name, list, at)) = *least;
+        if last.replace((prefix, name)) != Some((prefix, name)) {
+            names.push(name)?;
+            if names.len().is_multiple_of(1 << 14) {
                 work.check()?;
             }
         }
-        positions[list][entry.number as usize] = count(names.len() - 1)?;
-        rest[list] = &rest[list][1..];
+        positions[list][sorted[list][at].number as usize] = count(names.len() - 1)?;
+        match head(list, at + 1) {
+            Some(next) => *least = next,
+            None => drop(PeekMut::pop(least)),
+        }
     }
     names.shrink_to_fit();
     Ok(Merged { names, positions })

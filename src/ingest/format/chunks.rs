@@ -2,11 +2,13 @@
 
 use super::flaw;
 use super::input::{Input, Text};
+use super::masks::{self, Quotes};
 use crate::budget::Buffer;
 use crate::error::{Error, Result};
 use crate::ingest::block::{Block, line_ends, line_of};
 use crate::ingest::limits;
 use memchr::{memchr, memchr_iter, memrchr};
+use std::convert::Infallible;
 
 pub struct Chunks<'a> {
     text: Text<'a>,
@@ -79,18 +81,29 @@ impl<'a> Chunks<'a> {
 
     /// The position after the last line end that is outside quotes, or 0.
     fn last_record_end(&self, text: &[u8]) -> Result<usize> {
-        let last_line_end = |from: usize, to: usize| {
-            let unquoted = &text[from..to];
-            let bare_return = || memrchr(b'\r', unquoted).filter(|at| from + at + 1 < text.len());
-            memrchr(b'\n', unquoted).or_else(bare_return).map(|at| from + at + 1)
+        let Some(delimiter) = self.quoting.filter(|_| self.skip == 0 && memchr(b'"', text).is_some()) else {
+            return Ok(last_line_end(text, 0, text.len()).unwrap_or(0));
         };
+        // A final `\r` may be half of a line end.
+        let (whole, mut end) = (text.strip_suffix(b"\r").unwrap_or(text), 0);
+        let Ok(quotes) = masks::scan::<true, Infallible>(whole, delimiter, |offset, masks| {
+            end = if masks.line_ends == 0 {
+                end
+            } else {
+                offset + 64 - masks.line_ends.leading_zeros() as usize
+            };
+            Ok(())
+        });
+        let may_be_flawed =
+            quotes == Quotes::Irregular || quotes == Quotes::Open && (self.is_end || end == 0);
+        if may_be_flawed { self.follow_quotes(text, delimiter) } else { Ok(end) }
+    }
+
+    /// [`Self::last_record_end`], one quote at a time.
+    fn follow_quotes(&self, text: &[u8], delimiter: u8) -> Result<usize> {
         let (mut end, mut from) = (0, 0);
-        while let Some(delimiter) = self.quoting.filter(|_| self.skip == 0)
-            && let Some(open) = opening_quote(text, from, delimiter)
-        {
-            if open > from + 1 || text[from] != delimiter {
-                end = last_line_end(from, open).unwrap_or(end);
-            }
+        while let Some(open) = opening_quote(text, from, delimiter) {
+            end = last_line_end(text, from, open).unwrap_or(end);
             let unclosed = || {
                 flaw(self.lines + line_of(text, open), "opens a quote that is never closed")
                     .hint("Close the quote. A name that starts with one is written like \"\"\"Big\"\" mug\".")
@@ -107,20 +120,21 @@ impl<'a> Chunks<'a> {
             }
             from = close + 1;
         }
-        Ok(last_line_end(from, text.len()).unwrap_or(end))
+        Ok(last_line_end(text, from, text.len()).unwrap_or(end))
     }
+}
+
+/// The position after the last line end between `from` and `to`.
+fn last_line_end(text: &[u8], from: usize, to: usize) -> Option<usize> {
+    let bare_return = || memrchr(b'\r', &text[from..to]).filter(|at| from + at + 1 < text.len());
+    memrchr(b'\n', &text[from..to]).or_else(bare_return).map(|at| from + at + 1)
 }
 
 /// The next quote that starts a cell. Any other, as in `12" pizza`, is part of a name.
 #[inline]
 pub fn opening_quote(text: &[u8], mut from: usize, delimiter: u8) -> Option<usize> {
     loop {
-        let at = from
-            + if text.get(from + 1) == Some(&b'"') && text[from] != b'"' {
-                1
-            } else {
-                memchr(b'"', &text[from..])?
-            };
+        let at = from + memchr(b'"', &text[from..])?;
         let before = text[..at].iter().rfind(|&&byte| byte != b' ' || byte == delimiter);
         if before.is_none_or(|byte| [delimiter, b'\n', b'\r'].contains(byte)) {
             return Some(at);

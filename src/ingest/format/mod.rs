@@ -6,6 +6,7 @@ mod delimited;
 mod feeder;
 mod input;
 mod json;
+mod masks;
 mod parquet;
 mod split;
 mod spmf;
@@ -104,8 +105,8 @@ impl Format {
                 "not text in a known format: it has zero bytes",
                 "For UTF-16 with no byte-order mark, pass `encoding=utf-16le`.",
             ),
-            _ if ["<?xml", "<!doctype", "<html"].into_iter().any(is_markup) => {
-                other("HTML or XML", "Send the data file itself, not a page that shows it.")
+            _ if ["<?xml", "<!doctype", "<html", "```"].into_iter().any(is_markup) => {
+                other("HTML, XML or Markdown", "Send the data file itself, not a page that shows it.")
             }
             _ if json::is_json(head) && (options.delimiter.is_none() || head.contains(&b'"')) => {
                 Ok(Self::Json)

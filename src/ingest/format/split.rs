@@ -1,109 +1,137 @@
-//! Delimited text into cells. Records with no quoted cell, which are most, are split 64 bytes at a time.
+//! Delimited text into cells. Bit masks split what is regular, which is most, and the csv crate the rest.
 
 use super::chunks::opening_quote;
+use super::masks::{self, Masks, Quotes};
 use crate::budget::{Account, Buffer};
 use crate::error::Result;
 use crate::ingest::block::{Block, Span};
 use csv_core::ReadFieldResult;
+use memchr::{memchr, memrchr2};
 use std::ops::Range;
-use wide::u8x64;
 
 pub struct Splitter {
     delimiter: u8,
     /// Built on first use, which takes longer than a small file does to read.
-    quoted: Option<Box<csv_core::Reader>>,
+    csv: Option<Box<csv_core::Reader>>,
     unquoted: Buffer<u8>,
 }
 
 impl Splitter {
     pub fn new(delimiter: u8, account: &Account) -> Self {
-        Self { delimiter, quoted: None, unquoted: Buffer::new(account) }
+        Self { delimiter, csv: None, unquoted: Buffer::new(account) }
     }
 
     /// Finds the cells and rows of the block's text, which ends with a line end. `\r\n` leaves a blank row.
     pub fn split(&mut self, block: &mut Block, is_positional: bool) -> Result<()> {
         block.cells.clear();
         block.row_ends.clear();
-        let mut from = 0;
-        while let Some(quote) = opening_quote(&block.text, from, self.delimiter) {
-            let record =
-                memchr::memrchr2(b'\n', b'\r', &block.text[from..quote]).map_or(from, |at| from + at + 1);
-            self.split_plain(block, from..record)?;
-            from = self.split_quoted(block, record)?;
+        let all = 0..block.text.len();
+        if memchr(b'"', &block.text).is_none() {
+            self.split_by_masks::<false>(block, all)?;
+        } else {
+            match self.split_by_masks::<true>(block, all)? {
+                quotes @ (Quotes::Plain | Quotes::Doubled) => {
+                    // Before the quotes go, so that `""` stays a cell.
+                    self.collapse_spaces(block, is_positional);
+                    return self.strip_quotes(block, quotes);
+                }
+                Quotes::Open | Quotes::Irregular => self.split_by_records(block)?,
+            }
         }
-        self.split_plain(block, from..block.text.len())?;
-        if is_positional && self.delimiter == b' ' {
-            drop_empty_cells(block);
-        }
+        self.collapse_spaces(block, is_positional);
         Ok(())
     }
 
-    fn split_plain(&self, block: &mut Block, range: Range<usize>) -> Result<()> {
+    fn split_by_masks<const QUOTED: bool>(&self, block: &mut Block, range: Range<usize>) -> Result<Quotes> {
         let Block { text, cells, row_ends, .. } = block;
-        let also = if self.delimiter == b' ' { b'\t' } else { self.delimiter };
-        let [delimiter, also, newline, carriage] = [self.delimiter, also, b'\n', b'\r'].map(u8x64::splat);
-        let (windows, tail) = text[range.clone()].as_chunks::<64>();
-        // A quote is never a separator.
-        let mut last = [b'"'; 64];
-        last[..tail.len()].copy_from_slice(tail);
-        let (mut base, mut start) = (range.start as u32, range.start as u32);
-        for &window in windows.iter().chain([&last]) {
-            let bytes = u8x64::from(window);
-            let mut line_ends = (bytes.simd_eq(newline) | bytes.simd_eq(carriage)).to_bitmask();
-            let mut ends = (bytes.simd_eq(delimiter) | bytes.simd_eq(also)).to_bitmask() | line_ends;
+        let mut start = range.start as u32;
+        masks::scan::<QUOTED, _>(&text[range.clone()], self.delimiter, |offset, masks| {
+            let (base, Masks { mut cell_ends, mut line_ends }) = ((range.start + offset) as u32, masks);
             while line_ends != 0 {
-                let so_far = ends & (line_ends ^ (line_ends - 1));
+                let so_far = cell_ends & (line_ends ^ (line_ends - 1));
                 row_ends.push(cells.len() as u32 + so_far.count_ones())?;
                 line_ends &= line_ends - 1;
             }
             let mut next_start = start;
-            start = if ends == 0 { start } else { base + 64 - ends.leading_zeros() };
-            cells.extend((0..ends.count_ones()).map(move |_| {
-                let end = base + ends.trailing_zeros();
-                ends &= ends.wrapping_sub(1);
+            start = if cell_ends == 0 { start } else { base + 64 - cell_ends.leading_zeros() };
+            cells.extend((0..cell_ends.count_ones()).map(move |_| {
+                let end = base + cell_ends.trailing_zeros();
+                cell_ends &= cell_ends.wrapping_sub(1);
                 Span { start: std::mem::replace(&mut next_start, end + 1), end }
-            }))?;
-            base += 64;
+            }))
+        })
+    }
+
+    fn strip_quotes(&mut self, block: &mut Block, quotes: Quotes) -> Result<()> {
+        let (text, cells) = (&mut *block.text, &mut *block.cells);
+        for span in cells {
+            let (start, end) = (span.start as usize, span.end as usize);
+            if text[start] != b'"' {
+                continue;
+            }
+            *span = if quotes == Quotes::Doubled && memchr(b'"', &text[start + 1..end - 1]).is_some() {
+                self.read_cell(text, start)?.0
+            } else {
+                Span { start: span.start + 1, end: span.end - 1 }
+            };
         }
         Ok(())
     }
 
-    /// Splits the record at `from`, unquoting its cells where they are, and returns where it ends.
-    fn split_quoted(&mut self, block: &mut Block, mut from: usize) -> Result<usize> {
-        let delimiter = self.delimiter;
-        let build = || Box::new(csv_core::ReaderBuilder::new().delimiter(delimiter).build());
-        let reader = self.quoted.get_or_insert_with(build);
-        self.unquoted.resize(block.text.len().max(self.unquoted.len()), 0)?;
-        let mut is_last = false;
-        while !is_last {
-            let text = &mut block.text[from..];
-            // People put a space after a separator, even before a quote.
-            let spaces = text.iter().take_while(|&&byte| byte == b' ' && delimiter != b' ').count();
-            let (result, read, written) = reader.read_field(&text[spaces..], &mut self.unquoted);
-            is_last = result != ReadFieldResult::Field { record_end: false };
-            if written + 1 != spaces + read {
-                text[..written].copy_from_slice(&self.unquoted[..written]);
-                // What is left over must not repeat a line end, or errors would name the wrong line.
-                text[written..(spaces + read).saturating_sub(1).max(written)].fill(b' ');
+    /// Gives the csv crate each record that has a quoted cell.
+    fn split_by_records(&mut self, block: &mut Block) -> Result<()> {
+        block.cells.clear();
+        block.row_ends.clear();
+        let mut from = 0;
+        while let Some(quote) = opening_quote(&block.text, from, self.delimiter) {
+            let record = memrchr2(b'\n', b'\r', &block.text[from..quote]).map_or(from, |at| from + at + 1);
+            self.split_by_masks::<false>(block, from..record)?;
+            from = record;
+            loop {
+                let (span, next, is_last) = self.read_cell(&mut block.text, from)?;
+                block.cells.push(span)?;
+                from = next;
+                if is_last {
+                    break block.end_row()?;
+                }
             }
-            block.cells.push(Span { start: from as u32, end: (from + written) as u32 })?;
-            from += spaces + read;
         }
-        block.end_row()?;
-        Ok(from)
+        self.split_by_masks::<false>(block, from..block.text.len()).map(drop)
     }
-}
 
-/// Makes a run of spaces one separator.
-fn drop_empty_cells(block: &mut Block) {
-    let (mut read, mut kept) = (0, 0);
-    for row_end in block.row_ends.iter_mut() {
-        for index in read..*row_end as usize {
-            let span = block.cells[index];
-            block.cells[kept] = span;
-            kept += usize::from(span.start != span.end);
-        }
-        read = std::mem::replace(row_end, kept as u32) as usize;
+    /// Unquotes the cell at `from` where it is. Also returns where the next starts, and whether the record ended.
+    fn read_cell(&mut self, text: &mut [u8], from: usize) -> Result<(Span, usize, bool)> {
+        let delimiter = self.delimiter;
+        let csv = self
+            .csv
+            .get_or_insert_with(|| Box::new(csv_core::ReaderBuilder::new().delimiter(delimiter).build()));
+        self.unquoted.resize(text.len().max(self.unquoted.len()), 0)?;
+        let text = &mut text[from..];
+        // People put a space after a separator, even before a quote.
+        let spaces = text.iter().take_while(|&&byte| byte == b' ' && delimiter != b' ').count();
+        let (result, read, written) = csv.read_field(&text[spaces..], &mut self.unquoted);
+        // The text must keep its line ends, neither joined nor repeated, for rows to know their lines.
+        let start = spaces + usize::from(text.get(spaces) == Some(&b'"'));
+        let end = start + written;
+        text[start..end].copy_from_slice(&self.unquoted[..written]);
+        text[end..(spaces + read).saturating_sub(1).max(end)].fill(b' ');
+        let span = Span { start: (from + start) as u32, end: (from + end) as u32 };
+        Ok((span, from + spaces + read, result != ReadFieldResult::Field { record_end: false }))
     }
-    block.cells.truncate(kept);
+
+    /// Makes a run of spaces one separator, where the columns matter.
+    fn collapse_spaces(&self, block: &mut Block, is_positional: bool) {
+        if !is_positional || self.delimiter != b' ' {
+            return;
+        }
+        let (cells, mut read, mut kept) = (&mut *block.cells, 0, 0);
+        for row_end in block.row_ends.iter_mut() {
+            for index in read..*row_end as usize {
+                cells[kept] = cells[index];
+                kept += usize::from(cells[index].start != cells[index].end);
+            }
+            read = std::mem::replace(row_end, kept as u32) as usize;
+        }
+        block.cells.truncate(kept);
+    }
 }

@@ -4,7 +4,7 @@ use super::body::{Body, Profile};
 use super::words::Name;
 use crate::error::{Code, Error};
 use crate::ingest::columns::Columns;
-use crate::ingest::options::Options;
+use crate::ingest::options::{Layout, Options};
 use crate::ingest::report::Role;
 use crate::page::Note;
 
@@ -85,4 +85,9 @@ pub fn ambiguous(detail: &str, readings: impl IntoIterator<Item = Parameters>) -
     let readings: Vec<_> = readings.into_iter().take(8).map(query).collect();
     let hint = format!("Add one of these: `{}`.", readings.join("`, or `"));
     Code::AmbiguousData.because(detail).hint(hint).with("readings", readings)
+}
+
+/// The error for rows that may be of either layout.
+pub fn either(detail: &str, layouts: [Layout; 2]) -> Error {
+    ambiguous(detail, layouts.map(|layout| vec![("layout", layout.name().to_owned())]))
 }

@@ -191,7 +191,9 @@ pub fn numbered_from(names: &[Name]) -> Option<usize> {
 /// Whether the row numbers its columns, in a way that the items below are not numbered.
 fn is_numbered(first: &Record, body: &Body) -> bool {
     let names: Vec<_> = first.cells.iter().map(|cell| Name::new(cell)).collect();
-    numbered_from(&names).is_some_and(|start| {
+    let slots: Vec<_> = (0..names.len()).filter(|&at| names[at].is_item_slot()).take(2).collect();
+    let start = numbered_from(&names).or_else(|| (slots.len() > 1).then(|| slots[0]));
+    start.is_some_and(|start| {
         let own = pattern(&first.cells[start]);
         let is_alike =
             body.columns.iter().skip(start).any(|column| column.share(|cell| pattern(cell) == own) > 0.3);

@@ -1,7 +1,7 @@
 //! What one row is.
 
 use super::body::{Profile, share};
-use super::clues::{Clues, ambiguous};
+use super::clues::{Clues, either};
 use super::header::numbered_from;
 use super::words::Name;
 use super::{lines, roles};
@@ -32,7 +32,7 @@ pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
     if is_listed && (has_named_lines || !lines::have_shape(clues)?) {
         return Ok(Layout::Baskets);
     }
-    if is_onehot(clues) {
+    if is_onehot(clues)? {
         return Ok(Layout::Onehot);
     }
     if has_named_lines {
@@ -44,7 +44,7 @@ pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
                 Ok(Layout::Table)
             }
             (true, true) if clues.is_whole => {
-                Err(either("No id occurs twice, so rows may be records", Layout::Table))
+                Err(either("No id occurs twice, so rows may be records", [Layout::Lines, Layout::Table]))
             }
             _ => Ok(Layout::Lines),
         };
@@ -55,59 +55,58 @@ pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
     Ok(if are_baskets(clues) { Layout::Baskets } else { Layout::Table })
 }
 
-/// The error for rows that may be order lines, or else of the `other` layout.
-pub fn either(detail: &str, other: Layout) -> crate::error::Error {
-    ambiguous(detail, [Layout::Lines, other].map(|layout| vec![("layout", layout.name().to_owned())]))
-}
-
 /// Whether the header reads `Item 1, Item 2, …`, or rows go on past its one name for items.
 fn has_item_columns(clues: &Clues) -> bool {
     let named = clues.names.iter().rposition(|name| !name.text().is_empty()).map_or(0, |last| last + 1);
     let names = &clues.names[..named];
     let is_item = |name: &Name| name.item_rank() > 0 || name.is_list();
-    let is_numbered = numbered_from(names)
-        .and_then(|start| names[start].numbered())
-        .is_some_and(|(stem, _)| is_item(&stem));
+    let is_numbered = names.iter().filter(|name| name.is_item_slot()).count() > 1;
     let overflows = |column: &Profile| share(column.filled, clues.body.rows) > 0.2;
     is_numbered || names.last().is_some_and(is_item) && clues.body.columns.get(named).is_some_and(overflows)
 }
 
-fn is_onehot(clues: &Clues) -> bool {
-    let key = roles::id_column(clues, true);
+fn is_onehot(clues: &Clues) -> Result<bool> {
+    let key = roles::id_column(clues, Layout::Onehot);
     let describes = |name: &Name, column: &Profile| {
-        !column.has_marks() && (name.says_id() || name.is_context() || name.is_date() || column.is_moment())
+        let is_remark = column.distinct() == 1 && !column.is_numeric();
+        !column.has_marks()
+            && (name.says_id() || name.is_context() || name.is_date() || column.is_moment() || is_remark)
     };
     let mut columns = clues.free_where(|name, column| !describes(name, column));
     columns.retain(|&column| Some(column) != key);
     let profiles = || columns.iter().map(|&column| clues.profile(column));
+    if !clues.has_header {
+        let is_plain =
+            |cell: &str| ["0", "1", "true", "false"].iter().any(|mark| mark.eq_ignore_ascii_case(cell));
+        let is_matrix =
+            profiles().all(|column| column.filled == clues.body.rows && column.share(is_plain) == 1.0);
+        return Ok(columns.len() >= 3 && clues.body.rows > 1 && is_matrix);
+    }
     let marked = profiles().filter(|column| column.has_marks()).count();
     let absence = profiles().map(Profile::absence).sum::<f64>() / columns.len().max(1) as f64;
-    if !clues.has_header {
-        let is_plain = |column: &Profile| {
-            column.share(|cell| ["0", "1", "true", "false"].contains(&&*cell.to_lowercase())) == 1.0
-        };
-        return columns.len() >= 3
-            && clues.body.rows > 1
-            && profiles().all(|it| it.filled == clues.body.rows && is_plain(it));
+    // A sex and a country beside a few yes-or-no answers are a survey.
+    let traits =
+        clues.free_where(|name, column| name.is_context() && !name.is_place() && !column.has_marks());
+    let are_counts = absence >= 0.4 && profiles().all(|column| column.has_counts() && column.absence() > 0.1);
+    match absence {
+        _ if columns.len() < 2 || marked < 5 && traits.len() > 1 => Ok(false),
+        _ if marked == columns.len() || are_counts => Ok(true),
+        // Beside other fields, marks are purchases if most say no, and answers if not.
+        _ if share(marked, columns.len()) < 0.8 => Ok(false),
+        0.7.. => Ok(true),
+        0.55.. => Err(either(
+            "Most columns may mark items, but some hold other values",
+            [Layout::Onehot, Layout::Table],
+        )),
+        _ => Ok(false),
     }
-    // Sex, or a country, beside a few yes-or-no answers is a survey.
-    let is_survey = marked < 5
-        && clues
-            .free_where(|name, column| name.is_context() && !name.is_place() && !column.has_marks())
-            .len()
-            > 1;
-    columns.len() >= 2
-        && !is_survey
-        && (marked == columns.len()
-            || absence >= 0.4 && profiles().all(|column| column.has_counts() && column.absence() > 0.1)
-            || absence >= 0.75 && share(marked, columns.len()) >= 0.8)
 }
 
 fn are_baskets(clues: &Clues) -> bool {
     let sides = roles::beside_baskets(clues);
-    let key = roles::id_column(clues, false);
+    let key = roles::id_column(clues, Layout::Baskets);
     let mut columns = clues.free();
-    columns.retain(|column| !sides.contains(column) && Some(*column) != key);
+    columns.retain(|column| sides.binary_search(column).is_err() && Some(*column) != key);
     let spread = clues.body.spread(&columns);
     let numeric = columns.iter().filter(|&&column| clues.profile(column).is_numeric()).count();
     if clues.has_header {

@@ -1,8 +1,8 @@
 //! The columns of order lines.
 
 use super::body::{Profile, share};
-use super::clues::{Clues, Parameters, ambiguous};
-use super::layout::either;
+use super::clues::{Clues, Parameters, ambiguous, either};
+
 use super::words::Name;
 use crate::error::{Code, Result};
 use crate::ingest::options::Layout;
@@ -14,7 +14,8 @@ pub fn named_keys(clues: &Clues) -> Vec<usize> {
     let given = clues.with_role(Role::Transaction);
     let repeats = |column: &Profile| column.distinct() < column.filled;
     let rank = |name: &Name, column: &Profile| match name.order_rank() {
-        _ if column.has_lists() || column.has_fractions() || column.has_marks() && clues.body.rows > 50 => 0,
+        _ if column.has_lists() || column.has_fractions() => 0,
+        _ if column.has_marks() && (clues.body.rows > 50 || !column.is_numeric()) => 0,
         0 if name.is_bare_id() && repeats(column) => 3,
         0 if name.is_person() => 2,
         0 => name.is_bare_id().into(),
@@ -80,16 +81,21 @@ pub fn have_shape(clues: &Clues) -> Result<bool> {
     {
         return Ok(false);
     }
-    let is_sure = |key: usize| clues.roles[key].is_some() || clues.names[key].order_rank() > 1;
-    let is_named = |&key: &usize| free.len() <= 3 || is_sure(key) && clues.profile(key).is_grouped();
-    let named = named_keys(clues);
+    // A `ticket` or a `customer` may be a mere field of a record, and an `order_id` hardly.
+    let is_named = |&(key, item): &(usize, usize)| match clues.names[key].order_rank() {
+        rank if rank > 2 || clues.roles[key].is_some() => true,
+        0 => free.len() <= 3 && !clues.profile(item).is_numeric(),
+        _ => free.len() <= 3 || clues.profile(key).is_grouped(),
+    };
     let verdict = match shaped_pairs(clues, &shaped_keys(clues))[..] {
-        _ if named.iter().any(is_named) && !shaped_pairs(clues, &named).is_empty() => Some(true),
+        _ if shaped_pairs(clues, &named_keys(clues)).iter().any(is_named) => Some(true),
         [] => are_scattered_lines(clues),
         [(key, item), ref others @ ..] => are_grouped_lines(clues, key, item, others.is_empty()),
     };
     let other = if clues.has_header { Layout::Table } else { Layout::Baskets };
-    verdict.ok_or_else(|| either("The rows may be order lines, with a transaction's id in one column", other))
+    verdict.ok_or_else(|| {
+        either("The rows may be order lines, with a transaction's id in one column", [Layout::Lines, other])
+    })
 }
 
 /// Whether rows that `key` groups are order lines; `None` if they may be.
@@ -189,7 +195,7 @@ fn key_choices(clues: &Clues) -> Vec<Vec<usize>> {
     let free = clues.free_where(|_, column| !column.has_fractions());
     let coded = clues.free_where(|name, column| column.is_coded() && !name.is_measure());
     let choices = [named_keys(clues), shaped, coded, free].map(|mut keys: Vec<usize>| {
-        keys.retain(|key| !items.contains(key));
+        keys.retain(|key| items.binary_search(key).is_err());
         keys.dedup();
         keys.truncate(if clues.free().len() == 2 { 1 } else { 8 });
         keys

@@ -44,7 +44,7 @@ pub fn assign(clues: &mut Clues, layout: Layout) -> Result<()> {
             }
             clues.options.item_separator = separator.map(spell);
         }
-        if let Some(column) = id_column(clues, layout != Layout::Baskets) {
+        if let Some(column) = id_column(clues, layout) {
             clues.assign(column, Role::Transaction);
         }
     }
@@ -74,6 +74,7 @@ pub fn assign(clues: &mut Clues, layout: Layout) -> Result<()> {
 fn table(clues: &mut Clues) {
     let is_open_ended = |name: &Name, column: &Profile| match share(column.distinct(), column.filled) {
         _ if column.has_lists() => true,
+        _ if clues.body.rows >= ROWS_TO_TELL_IDS && name.order_rank() > 2 && column.distinct() > 10 => true,
         _ if clues.body.rows < ROWS_TO_TELL_IDS || column.distinct() < ROWS_TO_TELL_IDS / 2 => false,
         distinct if column.is_numeric() => {
             column.is_coded() && (column.counts_rows() || name.says_id() && distinct > 0.5)
@@ -108,20 +109,19 @@ pub fn list_column(clues: &Clues) -> Result<Option<(usize, Option<u8>)>> {
         let separator = separator(&clues.names[column], clues.profile(column), is_sure);
         return Ok((separator.is_some() || clues.profile(column).has_lists()).then_some((column, separator)));
     }
-    let free = clues.free();
-    let is_alone = free
-        .iter()
-        .filter(|&&column| clues.profile(column).pattern.is_none() || clues.profile(column).has_lists())
-        .count()
-        <= 1;
-    let is_narrow = free.len() <= 2 || clues.has_header && is_alone && free.len() <= 4;
+    // Columns count whatever their role, so that `read_as` leads to the same answer.
+    let live = clues.body.live();
+    let wordy = live.iter().filter(|&&column| clues.profile(column).pattern.is_none()).count();
     // Among baskets with no header, a comma in some names does not make their column a list.
-    let may_be_unnamed =
-        is_narrow && (clues.has_header || free.len() == 1 || id_column(clues, false).is_some());
+    let may_be_unnamed = match live[..] {
+        [_] => true,
+        [first, _] => clues.has_header || clues.profile(first).is_unique() && clues.body.rows > 1,
+        _ => clues.has_header && wordy <= 1 && live.len() <= 4,
+    };
     let is_numbered = numbered_from(&clues.names).is_some();
     let columns = clues.best(|name, column| match name.item_rank() + 8 * u8::from(name.is_list()) {
         rank if column.has_lists() => 32 + rank,
-        0 if !may_be_unnamed => 0,
+        0 if !may_be_unnamed || clues.has_header && name.text().is_empty() => 0,
         _ if is_numbered || separator(name, column, false).is_none() => 0,
         rank => 1 + rank,
     });
@@ -137,47 +137,47 @@ pub fn list_column(clues: &Clues) -> Result<Option<(usize, Option<u8>)>> {
     }
 }
 
-/// The column of ids in data that has a row for each transaction. In `has_fixed_columns` data, nothing but
-/// an id has a new value in each row; a basket's first item may.
-pub fn id_column(clues: &Clues, has_fixed_columns: bool) -> Option<usize> {
-    let free = clues.free();
-    if !clues.options.transaction_column.is_empty() || free.len() + clues.with_role(Role::Item).len() < 2 {
+/// The column of ids, in a layout that has a row for each transaction.
+pub fn id_column(clues: &Clues, layout: Layout) -> Option<usize> {
+    let (free, has_list) = (clues.free(), !clues.with_role(Role::Item).is_empty());
+    if !clues.options.transaction_column.is_empty() || free.len() + usize::from(has_list) < 2 {
         return None;
     }
-    let is_apart = !clues.with_role(Role::Item).is_empty() || !has_fixed_columns && clues.has_header;
+    // Where a column can be nothing else, its name is enough.
+    let may_repeat = layout == Layout::Baskets;
     let named = clues.best(|name, column| match name.order_rank() {
-        _ if column.has_lists() || !(is_apart || column.is_unique()) => 0,
-        _ if has_fixed_columns && column.has_marks() && !name.text().ends_with("id") => 0,
+        _ if column.has_lists() || !(may_repeat || column.is_unique()) => 0,
+        _ if !may_repeat && column.has_marks() && !name.text().ends_with("id") => 0,
         0 if name.is_bare_id() => 3,
         0 if name.is_person() => 2 * u8::from(column.is_unique()),
         0 => u8::from(name.says_id() && column.is_unique() && column.is_coded() && clues.body.rows > 2),
         rank => 3 + rank,
     });
-    let (&first, others) = free.split_first()?;
-    let column = clues.profile(first);
-    let others = || others.iter().map(|&other| clues.profile(other));
-    let is_unnamed = clues.has_header && clues.names[first].is_index() && column.is_unique();
-    let is_unlike =
-        column.is_coded() && others().all(|other| other.share(|cell| pattern(cell) == column.pattern) < 0.1);
+    named.first().copied().or_else(|| starts_with_ids(clues, &free, layout).then(|| free[0]))
+}
 
-    let is_shaped = match has_fixed_columns {
-        _ if first > 0 && !clues.body.columns[..first].iter().all(|it| it.filled == 0) => false,
-        true => {
-            column.is_unique()
-                && !column.has_marks()
-                && clues.body.rows > 2
-                && column.absence() < 0.4
-                && others().all(Profile::has_marks)
+/// Whether the first of the `free` columns is the first of all, and its values are ids by their shape.
+fn starts_with_ids(clues: &Clues, free: &[usize], layout: Layout) -> bool {
+    let Some((&first, others)) = free.split_first() else { return false };
+    let (name, column, rows) = (&clues.names[first], clues.profile(first), clues.body.rows);
+    let mut others = others.iter().map(|&other| clues.profile(other));
+    if !column.is_unique() || clues.body.live().first() != Some(&first) {
+        return false;
+    }
+    match layout {
+        _ if clues.has_header && name.is_index() => true,
+        Layout::Onehot => {
+            let is_field = column.has_marks() || column.is_numeric() && name.is_known();
+            rows > 2 && !is_field && others.len() > 1 && others.all(Profile::has_marks)
         }
-        false if clues.has_header && numbered_from(&clues.names) == Some(first) => false,
-        false if is_apart && !clues.has_header => column.is_unique(),
-        false => {
-            column.is_unique()
-                && clues.body.rows > 1
-                && (is_unlike || column.counts_rows() && clues.body.rows >= 10 && !clues.is_spaced())
+        Layout::Baskets if !clues.has_header && clues.options.item_column.is_some() => true,
+        Layout::Baskets if !name.is_item_slot() && numbered_from(&clues.names) != Some(first) => {
+            let is_unlike = column.is_coded()
+                && others.all(|other| other.share(|cell| pattern(cell) == column.pattern) < 0.1);
+            rows > 1 && is_unlike || rows >= 10 && column.counts_rows() && !clues.is_spaced()
         }
-    };
-    named.first().copied().or((is_unnamed || is_shaped).then_some(first))
+        _ => false,
+    }
 }
 
 /// The columns beside a basket's cells that hold no items.
@@ -193,16 +193,16 @@ pub fn beside_baskets(clues: &Clues) -> Vec<usize> {
             && (0..rows).all(|row| profile.cells[row].parse() == Ok(after(row)))
     };
     let first_numbered = numbered_from(&clues.names).unwrap_or(0);
+    let has_slots = clues.names.iter().filter(|name| name.is_item_slot()).count() > 1;
+    let are_all_moments = free.iter().all(|&column| clues.profile(column).is_moment());
     let is_beside = |&column: &usize| {
         let (name, profile) = (&clues.names[column], clues.profile(column));
-
-        column < first_numbered && (name.item_rank() == 0 || profile.is_numeric())
-            || name.is_context()
-            || name.is_date()
-            || name.is_person()
-            || profile.is_moment()
-                && profile.filled == rows
-                && free.iter().any(|&at| !clues.profile(at).is_moment())
+        let is_unnumbered = column < first_numbered || has_slots && !name.text().is_empty();
+        let names_items = name.is_item_slot() || name.item_rank() > 0 && !profile.is_numeric();
+        let describes = name.is_context() || name.is_date() || name.is_person();
+        is_unnumbered && !names_items
+            || describes
+            || profile.is_moment() && profile.filled == rows && !are_all_moments
             || column <= 1 && !clues.is_spaced() && counts_items(column)
     };
     free.iter().copied().filter(is_beside).collect()

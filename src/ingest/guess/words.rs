@@ -256,6 +256,11 @@ impl Name {
             || OTHERS.contains(&&*self.0)
     }
 
+    /// Whether the name is like `Item 12`, of one of the cells that hold a basket's items.
+    pub fn is_item_slot(&self) -> bool {
+        self.numbered().is_some_and(|(stem, _)| stem.item_rank() > 0 || stem.is_list())
+    }
+
     /// `Item 12` as `item` and 12.
     pub fn numbered(&self) -> Option<(Self, usize)> {
         let stem = self.0.trim_end_matches(|c: char| c.is_ascii_digit());

@@ -16,13 +16,3 @@ pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
     }
     Ok(())
 }
-
-/// [`read`], when every cell is one item. Most large files are so.
-#[inline(always)]
-pub fn read_cells(row: Row, out: &mut Collector) -> Result<()> {
-    out.begin_transaction(row)?;
-    for cell in row.cells() {
-        out.add_name(0, row, cell)?;
-    }
-    Ok(())
-}

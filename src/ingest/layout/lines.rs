@@ -17,9 +17,8 @@ pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut 
         Some(false) => return drop_line(Event::NotBought, out),
         None => out.tally.add(Event::UnreadableQuantity, 1),
     }
-    let is_same =
-        |first: Row, columns: &[usize]| columns.iter().all(|&at| first.cell(at).is_same(row.cell(at)));
-    let extends = run.is_some_and(|first| is_same(first, &plan.keys) && is_same(first, &plan.attributes));
+    let extends =
+        run.is_some_and(|first| are_alike(first, row, &plan.keys) && are_alike(first, row, &plan.attributes));
     if !extends && !out.read_id(row)? {
         return drop_line(Event::NoId, out);
     }
@@ -33,6 +32,11 @@ pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut 
         *run = Some(row);
     }
     Ok(())
+}
+
+#[inline(always)]
+fn are_alike(a: Row, b: Row, columns: &[usize]) -> bool {
+    columns.iter().all(|&column| a.cell(column).bytes() == b.cell(column).bytes())
 }
 
 fn drop_line(reason: Event, out: &mut Collector) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::error::Result;
 
 pub fn read(plan: &Plan, block: &Block, out: &mut Collector) -> Result<()> {
     match plan.layout {
-        Layout::Baskets if plan.has_only_items => each_row(plan, block, out, baskets::read_cells),
+        Layout::Baskets if plan.has_only_items => out.add_transactions(block),
         Layout::Baskets => each_row(plan, block, out, |row, out| baskets::read(plan, row, out)),
         Layout::Lines => {
             let mut run = None;

@@ -18,7 +18,8 @@ const FEW_NUMBERS: usize = 10;
 #[inline]
 pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
     out.begin_transaction(row)?;
-    plan.items.iter().try_for_each(|&column| out.add_name(column as u32, row, row.cell(column)))
+    let mut columns = plan.items.iter().take_while(|&&column| column < row.len());
+    columns.try_for_each(|&column| out.add_name(column as u32, row, row.cell(column)))
 }
 
 /// Turns each worker's values into item names. `uses` counts how often each value occurred.

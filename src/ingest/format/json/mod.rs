@@ -17,7 +17,12 @@ use std::borrow::Cow;
 
 /// Whether text starts as JSON does, and not as `['tea', 'jam']`, `{tea,jam}` or `[2] tea,jam` do.
 pub fn is_json(head: &[u8]) -> bool {
-    let Some((&first, rest)) = head.trim_ascii_start().split_first() else { return false };
+    // JSON has no comments, and is better refused for one than read as text.
+    let mut head = head.trim_ascii_start();
+    while head.starts_with(b"//") {
+        head = head[memchr::memchr(b'\n', head).unwrap_or(head.len())..].trim_ascii_start();
+    }
+    let Some((&first, rest)) = head.split_first() else { return false };
     let next = rest.trim_ascii_start().first();
     match (first, next) {
         (b'{', None | Some(b'"' | b'}')) | (b'[', None | Some(b'[' | b'{' | b'"')) => true,

@@ -81,9 +81,14 @@ impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> Column for Ty
         let mut value_at =
             |level: usize| definitions.get(level).is_none_or(|it| it == defined).then(|| values.next())?;
         if !self.is_list {
+            // An order's id and attributes repeat from line to line, and then share their text.
+            let (mut last, mut span) = (None, Span::default());
             for row in 0..rows {
                 if let Some(value) = value_at(row) {
-                    block.cells[row * width + column] = block.write(|cell| write(value, cell))?;
+                    if last.replace(value) != Some(value) {
+                        span = block.write(|cell| write(value, cell))?;
+                    }
+                    block.cells[row * width + column] = span;
                 }
             }
             return Ok(());

@@ -64,7 +64,8 @@ impl Parquet {
             for (reader, &column) in columns.iter_mut().zip(&wanted) {
                 reader.read(&mut block, column, width)?;
             }
-            let size = (block.text.len() + rows) as u64;
+            let size =
+                rows as u64 + block.cells.iter().map(|span| u64::from(span.end - span.start)).sum::<u64>();
             if unpacked.fetch_add(size, Relaxed) + size > self.max_bytes {
                 return Err(too_large(self.max_bytes));
             }

@@ -44,6 +44,13 @@ impl Meaning {
 
     #[inline]
     pub fn integer(self, value: i64, cell: &mut Buffer<u8>) -> Result<()> {
+        match (self, value) {
+            (Self::Plain, 0..=9) => cell.push(b'0' + value as u8),
+            _ => self.long_integer(value, cell),
+        }
+    }
+
+    fn long_integer(self, value: i64, cell: &mut Buffer<u8>) -> Result<()> {
         let moment =
             |seconds, nanoseconds| Timestamp::new(seconds, nanoseconds).map(|it| Offset::UTC.to_datetime(it));
         match self {

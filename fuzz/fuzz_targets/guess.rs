@@ -1,0 +1,4 @@
+//! Any bytes, with no parameters.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| basketry_fuzz::check(data));

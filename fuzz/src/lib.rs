@@ -1,0 +1,43 @@
+//! What the fuzz targets share. From the project's root, for a target such as `guess`:
+//!
+//! ```sh
+//! mkdir -p fuzz/corpus/guess
+//! cargo fuzz run -s none guess fuzz/corpus/guess fuzz/seeds/guess -- -max_total_time=120 -timeout=5
+//! ```
+
+use basketry::budget::{Account, Budget, Work};
+use basketry::dataset::Dataset;
+use basketry::ingest::{self, Options, Reading};
+use std::io::Write;
+
+/// Each transaction's names, in byte order.
+pub fn rows(dataset: &Dataset) -> Vec<Vec<&str>> {
+    let names = |row: &[u32]| {
+        let mut names: Vec<_> = row.iter().map(|&item| dataset.names.get(item as usize)).collect();
+        names.sort_unstable();
+        names
+    };
+    dataset.rows.iter().map(names).collect()
+}
+
+pub fn read(data: &[u8], options: &Options) -> Option<Reading> {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(data).unwrap();
+    ingest::read(&file, options, 1 << 20, &Work::new(Account::new(&Budget::new(256 << 20), 0), 1)).ok()
+}
+
+/// Any data is refused, or else gives a sound dataset that its `read_as` gives again.
+pub fn check(data: &[u8]) {
+    // The libraries for these may panic, which `ingest` catches but libFuzzer takes for a crash.
+    if data.starts_with(b"PK") || data.starts_with(b"PAR1") {
+        return;
+    }
+    let Some(Reading { dataset, report }) = read(data, &Options::default()) else { return };
+    assert!(dataset.names.iter().is_sorted_by(|a, b| a < b));
+    assert!(dataset.counts.iter().all(|&count| count > 0));
+    assert_eq!(dataset.counts.iter().sum::<u32>() as usize, dataset.rows.occurrences());
+    assert!(rows(&dataset).iter().all(|row| row.is_sorted_by(|a, b| a < b)));
+    let again = read(data, &report.read_as).unwrap_or_else(|| panic!("{:?} was refused", report.read_as));
+    assert_eq!(rows(&again.dataset), rows(&dataset), "{:?}", report.read_as);
+    assert_eq!(again.report.read_as, report.read_as);
+}
