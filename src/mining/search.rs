@@ -115,9 +115,13 @@ impl<'a, S: Sink> Walker<'a, S> {
         }
         self.survey.clear();
         if goal.needs_witnesses() || (ranks.start > 0 && length < lengths.most) {
-            // Maximality is judged at the user's threshold, however high the sink's floor is.
-            let min_count =
-                if goal == Goal::Maximal { self.search.min_count } else { self.min_count(length + 1) };
+            // However high the sink's floor is, maximality is judged at the user's threshold, and
+            // closedness by the items that have the path's own count.
+            let min_count = if goal == Goal::Maximal {
+                self.search.min_count
+            } else {
+                self.min_count(length + 1).min(count)
+            };
             count = base.survey(ranks.clone(), min_count, &mut self.scratch, &mut self.survey)?;
         }
         if !arrive(self.search, &mut self.path, count, &mut self.survey, &mut self.sink)? {

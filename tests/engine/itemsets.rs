@@ -87,6 +87,31 @@ fn random_constraints_only_choose_data_and_filter_results() {
 }
 
 #[test]
+fn the_most_frequent_are_right_wherever_the_cut_falls_among_ties() {
+    for seed in 0..40 {
+        let mut random = Rng::with_seed(seed);
+        let width = random.choice([8, 18, 70]).unwrap();
+        let row = |_| {
+            let mut row: Vec<u32> = random.choose_multiple(0..width, 5);
+            row.retain(|&item| item != 2 && random.bool());
+            row.extend(row.contains(&1).then_some(2));
+            row
+        };
+        let transactions: Vec<_> = (0..80).map(row).collect();
+        let (data, work) = (dataset(&transactions), Work::unlimited(1 + seed as usize % 2));
+        for (kind, least) in KINDS.into_iter().flat_map(|kind| [(kind, 1), (kind, 2)]) {
+            let mut every = brute::itemsets(&transactions, kind, 1);
+            every.retain(|(items, _)| items.len() >= least);
+            for first in (1..every.len().min(90)).step_by(7) {
+                let query = format!("kind={kind}&min_count=1&min_length={least}&most_frequent={first}");
+                let found = parse_fimi(&written(&plan(&data, &query).unwrap(), "format=fimi", &work));
+                assert!(found == every[..first], "seed {seed}: {query}");
+            }
+        }
+    }
+}
+
+#[test]
 fn data_of_many_batches_gives_the_same_itemsets_as_one_copy_of_it() {
     for (seed, width) in [(1, 20), (2, 90)] {
         let few = brute::transactions(&mut Rng::with_seed(seed), width);
