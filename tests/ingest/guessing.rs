@@ -25,6 +25,12 @@ fn tiny_files_are_baskets() {
         ("item1,item2\nitem2,item3\n", "", "item1+item2 / item2+item3"),
         ("date,fig\nfig,nut\nnut\n", "", "date+fig / fig+nut / nut"),
         ("ticket,popcorn\ncola,popcorn\nticket\n", "", "popcorn+ticket / cola+popcorn / ticket"),
+        (
+            "tea\ndairy products,jam\nfigs,tea\nrice,tea\n",
+            "",
+            "tea / dairy products+jam / figs+tea / rice+tea",
+        ),
+        ("ticket,popcorn\ncola\n", "", "popcorn+ticket / cola"),
         ("book,pen,ink\npen,ink\nink\n", "", "book+ink+pen / ink+pen / ink"),
     ]);
 }
@@ -81,6 +87,8 @@ fn baskets_may_have_other_columns() {
         ("1,2,3\ntea,jam\njam,figs,tea,rice\n", "", "jam+tea / figs+jam+rice+tea"),
         ("V1,V2,V3\ntea,jam,\njam,figs,tea\nfigs,,\n", "", "jam+tea / figs+jam+tea / figs"),
         ("2024-01-01,tea,jam\n2024-01-01,jam\n2024-01-02,figs,tea\n", "", "jam+tea / jam / figs+tea"),
+        ("0,1,2\n7,2.0,\n2,1.0,9.0\n", "", "2+7 / 1+2+9"),
+        (&lines(12, |n| format!("{},{}", 500 + 3 * n, ["1,2", "2"][n % 2])), "", "500:1+2 / 503:2…"),
         (&bakery, "", "1:20+7 / 2:21…"),
         (&format!("n,Item 1,Item 2\n{counted}"), "", "jam+tea / tea…"),
     ]);
@@ -200,6 +208,7 @@ fn no_clear_winner_is_an_error_whose_readings_work() {
         "member,date,item\n1,2024-01-01,tea\n1,2024-01-02,jam\n2,2024-01-02,jam\n".to_owned(),
         "store,receipt,item\nN,1,tea\nN,1,jam\nS,1,tea\nS,2,figs\n".to_owned(),
         "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n".to_owned(),
+        "order_id,bought,seen\nA,tea,jam\nA,jam,figs\nB,tea,jam\nB,figs,tea\n".to_owned(),
         format!("first,second\n{pairs}"),
         lines(30, |n| format!("{} {}", 1 + n / 3, 50 + n % 7)),
         lines(90, |n| format!("{},{}", 1000 + n * 7 % 30, n % 11)),

@@ -96,13 +96,15 @@ pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
     let recurs = body.columns.iter().any(|column| column.counts.keys().any(|cell| words.contains(cell)));
     let is_known = |name: &Name| name.is_known() || name.numbered().is_some_and(|(stem, _)| stem.has_role());
     let known = names.iter().filter(|name| is_known(name)).count();
-    if known == names.len() && has_role && !recurs && !(rest.is_empty() && names.len() == 1) {
+    // No product is called `order_id`.
+    let is_telling = known == names.len() && has_role || names.iter().any(|name| name.order_rank() > 2);
+    if is_telling && !recurs && !(rest.is_empty() && names.len() == 1) {
         return Verdict::Header;
     }
     if rest.is_empty() {
         return if words.len() == names.len() { Verdict::Unknown } else { Verdict::Data };
     }
-    if !recurs && is_numbered(first, &body) {
+    if !recurs && is_numbered(first, &body) || is_from_pandas(first, &rest) {
         return Verdict::Header;
     }
     if first.cells.len() + usize::from(has_row_names(first, &rest)) < body.columns.len() {
@@ -118,13 +120,17 @@ pub fn judge(first: &Record, rest: &[Record], missing: &[String]) -> Verdict {
         .count();
     let spread = body.spread(&live);
     let is_plain = !(recurs && spread.is_of_baskets()) && recurs_below * 10 < names.len();
-    if is_plain && (unlike > alike || has_role && words.len() == names.len() && !spread.is_of_baskets()) {
+    // One telling word does not make a header of a basket that is longer than most.
+    let last_named = body.columns.get(first.cells.len().saturating_sub(1));
+    let trails_off = spread.holes == 0.0 && last_named.is_none_or(|last| share(last.filled, body.rows) < 0.7);
+    let may_be_names = words.len() == names.len() && !spread.is_of_baskets() && (known > 1 || !trails_off);
+    if is_plain && (unlike > alike || has_role && may_be_names) {
         return Verdict::Header;
     }
     if !is_plain || alike > 0 {
         return Verdict::Data;
     }
-    if known * 2 >= names.len() && names.len() > 1 && !spread.is_of_baskets() && spread.lengths == 1 {
+    if known * 2 >= names.len() && names.len() > 1 && may_be_names && spread.lengths == 1 {
         return Verdict::Header;
     }
     // The chance that a row of data has only new values, from how many values have occurred once.
@@ -199,6 +205,14 @@ fn is_numbered(first: &Record, body: &Body) -> bool {
             body.columns.iter().skip(start).any(|column| column.share(|cell| pattern(cell) == own) > 0.3);
         !is_alike && first.cells[..start].iter().all(|cell| pattern(cell).is_none())
     })
+}
+
+/// Whether the row is `0,1,2,…` above rows that are padded to its length, as pandas saves a list of baskets.
+fn is_from_pandas(first: &Record, rest: &[&Record]) -> bool {
+    first.filled().enumerate().all(|(at, cell)| cell.parse() == Ok(at))
+        && first.cells.len() == first.len
+        && rest.iter().all(|record| record.len == first.len)
+        && rest.iter().any(|record| record.cells.len() < record.len)
 }
 
 /// Whether the row has names above columns of marks.

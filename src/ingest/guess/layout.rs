@@ -8,6 +8,7 @@ use super::{lines, roles};
 use crate::error::Result;
 use crate::ingest::options::Layout;
 use crate::ingest::report::Role;
+use crate::ingest::value::is_digits;
 
 /// The first of the `allowed` layouts that the sample bears out, from the most particular to the least.
 pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
@@ -36,23 +37,29 @@ pub fn layout(clues: &Clues, allowed: &[Layout]) -> Result<Layout> {
         return Ok(Layout::Onehot);
     }
     if has_named_lines {
-        // A record for each customer or sale may well name one product among its many fields.
-        let is_table = !keys_repeat && clues.free().len() > 4 && clues.body.rows >= 50;
-        let is_order = keys.iter().any(|&key| clues.names[key].order_rank() > 0);
-        return match (is_table, is_order) {
-            (true, false) if clues.is_whole || keys.iter().any(|&key| clues.profile(key).counts_rows()) => {
-                Ok(Layout::Table)
-            }
-            (true, true) if clues.is_whole => {
-                Err(either("No id occurs twice, so rows may be records", [Layout::Lines, Layout::Table]))
-            }
-            _ => Ok(Layout::Lines),
-        };
+        return if keys_repeat { Ok(Layout::Lines) } else { lines_or_records(clues, keys[0]) };
     }
     if !has_item_columns(clues) && lines::have_shape(clues)? {
         return Ok(Layout::Lines);
     }
     Ok(if are_baskets(clues) { Layout::Baskets } else { Layout::Table })
+}
+
+/// Rows that name an id and an item, where no id occurs twice: a record for each customer or sale may
+/// well name one product among its many fields.
+fn lines_or_records(clues: &Clues, key: usize) -> Result<Layout> {
+    let is_order = clues.names[key].order_rank() > 0;
+    // The lines of very many orders, shuffled, may show no id twice in a sample.
+    if clues.free().len() <= 4 || clues.body.rows < 50 || is_order && !clues.is_whole {
+        return Ok(Layout::Lines);
+    }
+    if !is_order && (clues.is_whole || clues.profile(key).counts_rows()) {
+        return Ok(Layout::Table);
+    }
+    Err(either(
+        "No id occurs twice in the first rows, so they may be records",
+        [Layout::Lines, Layout::Table],
+    ))
 }
 
 /// Whether the header reads `Item 1, Item 2, …`, or rows go on past its one name for items.
@@ -114,7 +121,9 @@ fn are_baskets(clues: &Clues) -> bool {
         let is_one_list = columns.len() == 1 && clues.names[columns[0]].has_role();
         let is_ragged = spread.lengths > 1 && spread.holes < 0.1 && (numeric == 0 || is_numbered);
         let is_mixed = spread.is_of_baskets() && (is_numbered || is_ragged && spread.overlap > 0.2);
-        return has_item_columns(clues) || is_one_list || is_mixed;
+        let is_from_pandas =
+            is_numbered && is_ragged && clues.names.last().is_some_and(|name| is_digits(name.text()));
+        return has_item_columns(clues) || is_one_list || is_mixed || is_from_pandas;
     }
     // With no names, only a record's fields need their position: `x` may mean something else in each.
     let is_mixed =

@@ -76,7 +76,8 @@ pub fn have_shape(clues: &Clues) -> Result<bool> {
     let free = clues.free();
     let spread = clues.body.spread(&free);
     let is_ragged = !clues.has_header && spread.lengths > 1 && spread.holes == 0.0 && free.len() < 4;
-    if spread.is_of_baskets()
+    let has_order_ids = named_keys(clues).iter().any(|&key| clues.names[key].order_rank() > 2);
+    if spread.is_of_baskets() && !has_order_ids
         || is_ragged && free.iter().any(|&at| share(clues.profile(at).filled, clues.body.rows) < 0.9)
     {
         return Ok(false);

@@ -160,7 +160,7 @@ pub fn id_column(clues: &Clues, layout: Layout) -> Option<usize> {
 fn starts_with_ids(clues: &Clues, free: &[usize], layout: Layout) -> bool {
     let Some((&first, others)) = free.split_first() else { return false };
     let (name, column, rows) = (&clues.names[first], clues.profile(first), clues.body.rows);
-    let mut others = others.iter().map(|&other| clues.profile(other));
+    let others = || others.iter().map(|&other| clues.profile(other));
     if !column.is_unique() || clues.body.live().first() != Some(&first) {
         return false;
     }
@@ -168,13 +168,16 @@ fn starts_with_ids(clues: &Clues, free: &[usize], layout: Layout) -> bool {
         _ if clues.has_header && name.is_index() => true,
         Layout::Onehot => {
             let is_field = column.has_marks() || column.is_numeric() && name.is_known();
-            rows > 2 && !is_field && others.len() > 1 && others.all(Profile::has_marks)
+            rows > 2 && !is_field && others().len() > 1 && others().all(Profile::has_marks)
         }
         Layout::Baskets if !clues.has_header && clues.options.item_column.is_some() => true,
         Layout::Baskets if !name.is_item_slot() && numbered_from(&clues.names) != Some(first) => {
-            let is_unlike = column.is_coded()
-                && others.all(|other| other.share(|cell| pattern(cell) == column.pattern) < 0.1);
-            rows > 1 && is_unlike || rows >= 10 && column.counts_rows() && !clues.is_spaced()
+            let are_none = |test: &dyn Fn(&str) -> bool| others().all(|other| other.share(test) < 0.1);
+            let is_unlike = column.is_coded() && are_none(&|cell| pattern(cell) == column.pattern);
+            let rises = column.is_coded() && column.cells.is_sorted_by_key(|cell| (cell.len(), *cell));
+            let is_serial =
+                column.counts_rows() || rises && are_none(&|cell| column.counts.contains_key(cell));
+            rows > 1 && is_unlike || rows >= 10 && is_serial && !clues.is_spaced()
         }
         _ => false,
     }
@@ -233,7 +236,9 @@ fn is_attribute(clues: &Clues, column: usize, layout: Layout) -> bool {
         || name.has_role()
         || profile.is_numeric() && !clues.has_header;
     let is_short = profile.share(|cell| cell.len() > 200 || profile.is_moment() && cell.contains(':')) == 0.0;
-    (name.is_context() || is_few && !is_measure)
+    // With no two lines of one order in the sample, a column may as well describe the item.
+    let is_tested = layout != Layout::Lines || transactions < keys[0].filled;
+    (name.is_context() || is_few && is_tested && !is_measure)
         && is_short
         && !profile.has_lists()
         && (layout != Layout::Lines || profile.variation_within(&keys) <= 0.02)

@@ -102,16 +102,21 @@ fn mixing(texts: &[&str], separator: char) -> f64 {
 /// The separator of a column whose cells list items. `is_expected` says that its name or a parameter suggests so.
 pub fn item_separator(column: &Profile, is_expected: bool) -> Option<u8> {
     let is_bracketed = column.share(|cell| value::bracketed(cell).is_some()) > 0.9;
-    if !is_bracketed && (column.is_moment() || column.is_numeric() && !is_expected) {
+    if !is_bracketed
+        && (column.is_moment()
+            || !is_expected && column.share(|cell| value::any_number(cell).is_some()) == 1.0)
+    {
         return None;
     }
     let cells: Vec<_> = column.counts.keys().copied().collect();
     let holding = |separator: u8| column.share(|cell| cell.as_bytes().contains(&separator));
     let most_held = SEPARATORS.into_iter().rev().max_by(|&a, &b| holding(a).total_cmp(&holding(b)))?;
+    let lengths: HashSet<_> = cells.iter().map(|cell| cell.matches(char::from(most_held)).count()).collect();
     match holding(most_held) {
         _ if is_bracketed && holding(b',') > 0.0 => Some(b','),
         0.0 if is_bracketed => Some(if are_spaced(&cells) { b' ' } else { b',' }),
         held if held > 0.0 && is_expected => Some(most_held),
+        held if held >= 0.5 && lengths.len() > 2 => Some(most_held),
         held if held >= 0.25 && (cells.len() < 5 || mixing(&cells, most_held.into()) >= 0.2) => {
             Some(most_held)
         }

@@ -189,8 +189,9 @@ impl Name {
 
     /// How well the name suits the item of an order line; 0 if not at all. Names rank above codes.
     pub fn item_rank(&self) -> u8 {
-        let names =
-            self.fit(ITEMS, &["name", "title", "nom", "nombre"]).max(self.fit(ITEMS, DESCRIPTIONS).min(1));
+        let names = self
+            .fit(ITEMS, &["name", "title", "detail", "nom", "nombre"])
+            .max(self.fit(ITEMS, DESCRIPTIONS).min(1));
         let codes = self.fit(ITEMS, ID_MARKS).max(self.fit(ITEM_CODES, &["", "id", "code"]));
         match (names, self.fit(ITEMS, &["", "s", "purchased", "bought"]), codes) {
             (2, ..) => 7,
@@ -209,8 +210,13 @@ impl Name {
 
     /// Whether the name suits a cell that lists items.
     pub fn is_list(&self) -> bool {
-        self.fit(ITEMS, &["s", "list", "slist", "set", "sets", "ids", "names", "sbought", "spurchased"]) > 0
-            || ["basket", "baskets", "cart", "transaction", "transactions", "skus"].contains(&&*self.0)
+        self.list_fit() > 0
+    }
+
+    fn list_fit(&self) -> u8 {
+        let plural =
+            self.fit(ITEMS, &["s", "list", "slist", "set", "sets", "ids", "names", "sbought", "spurchased"]);
+        plural.max(self.fit(&["basket", "cart", "transaction"], &["", "s"]).max(self.fit(&["sku"], &["s"])))
     }
 
     pub fn quantity_rank(&self) -> u8 {
@@ -238,13 +244,13 @@ impl Name {
         self.fit(MEASURES, &[""]) > 0 || self.quantity_rank() > 0
     }
 
-    /// Whether the name is of an id or an item.
+    /// Whether the name is of an id or an item. It must be more than end so, as `dairy products` does.
     pub fn has_role(&self) -> bool {
         self.order_rank() > 0
             || self.is_person()
             || self.is_bare_id()
             || self.item_rank() > 1
-            || self.is_list()
+            || self.list_fit() > 1
     }
 
     /// Whether columns commonly have this name.
