@@ -197,6 +197,16 @@ impl<'a> Cell<'a> {
         Some(word | fill)
     }
 
+    /// Whether a cell of the same block has the same text.
+    #[inline(always)]
+    pub fn is_same(self, other: Self) -> bool {
+        self.end - self.start == other.end - other.start
+            && (self.start == other.start
+                || self
+                    .word()
+                    .map_or_else(|| self.bytes() == other.bytes(), |word| other.word() == Some(word)))
+    }
+
     /// The parts between separators.
     #[inline]
     pub fn split(self, separator: u8) -> impl Iterator<Item = Cell<'a>> {

@@ -128,9 +128,15 @@ pub fn parquet(names: &[&str], rows: &[Vec<Value>], rows_in_group: usize) -> Vec
         _ => format!("optional binary {name} (UTF8);"),
     };
     let schema = format!("message test {{ {} }}", names.iter().enumerate().map(field).collect::<String>());
-    let mut writer =
-        SerializedFileWriter::new(Vec::new(), Arc::new(parse_message_type(&schema).unwrap()), Arc::default())
-            .unwrap();
+    // Large tables outgrow a small dictionary part of the way through a group.
+    let properties =
+        parquet::file::properties::WriterProperties::builder().set_dictionary_page_size_limit(1500).build();
+    let mut writer = SerializedFileWriter::new(
+        Vec::new(),
+        Arc::new(parse_message_type(&schema).unwrap()),
+        properties.into(),
+    )
+    .unwrap();
     for rows in rows.chunks(rows_in_group) {
         let mut group = writer.next_row_group().unwrap();
         for column in 0..names.len() {

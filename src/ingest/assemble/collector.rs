@@ -93,20 +93,25 @@ impl<'a> Collector<'a> {
     }
 
     /// Adds the item that a cell names, or the items that it lists.
-    #[inline]
+    #[inline(always)]
     pub fn add_names(&mut self, row: Row, cell: Cell) -> Result<()> {
-        match (cell.bytes().first(), self.plan.item_separator) {
-            (Some(&LIST_MARK), _) => cell.split(LIST_MARK).try_for_each(|item| self.add_name(0, row, item)),
-            (_, Some(separator))
-                if matches!(cell.bytes().trim_ascii_end(), [.., b']' | b'}' | b')'])
-                    && let Some(list) = value::bracketed(row.text(cell)?) =>
-            {
-                value::elements(list, separator.into())
-                    .try_for_each(|item| self.add_name(0, row, Cell::of(&item)))
-            }
-            (_, Some(separator)) => cell.split(separator).try_for_each(|item| self.add_name(0, row, item)),
-            (_, None) => self.add_name(0, row, cell),
+        if self.plan.item_separator.is_none() && cell.bytes().first() != Some(&LIST_MARK) {
+            return self.add_name(0, row, cell);
         }
+        self.add_list(row, cell)
+    }
+
+    fn add_list(&mut self, row: Row, cell: Cell) -> Result<()> {
+        let is_native = cell.bytes().first() == Some(&LIST_MARK);
+        let separator = self.plan.item_separator.filter(|_| !is_native).unwrap_or(LIST_MARK);
+        if !is_native
+            && matches!(cell.bytes().trim_ascii_end(), [.., b']' | b'}' | b')'])
+            && let Some(list) = value::bracketed(row.text(cell)?)
+        {
+            return value::elements(list, separator.into())
+                .try_for_each(|item| self.add_name(0, row, Cell::of(&item)));
+        }
+        cell.split(separator).try_for_each(|item| self.add_name(0, row, item))
     }
 
     /// Adds each row as a transaction, and each cell as an item. Most large files are so, and loops that
@@ -201,12 +206,13 @@ fn close_gaps(numbers: &mut [u32], items: &mut [u32]) -> usize {
 /// The one place where a cell's text becomes a name.
 fn meaning<'c>(plan: &Plan, row: Row, cell: Cell<'c>, folds_case: bool) -> Result<Meaning<'c>> {
     let text = row.text(cell)?;
-    if text.trim().len() > limits::NAME_BYTES {
+    let trimmed = text.trim();
+    if trimmed.len() > limits::NAME_BYTES {
         return Err(row
             .flaw(format!("has a value of more than {} bytes, the limit for a name", limits::NAME_BYTES))
             .hint("Check `delimiter` and `item_separator`, or leave its column out with `ignore_column`."));
     }
-    let mut name = normalize(if plan.keeps_points { text } else { value::without_point(text.trim()) });
+    let mut name = normalize(if plan.keeps_points { trimmed } else { value::without_point(trimmed) });
     if name.is_empty() {
         return Ok(Meaning::Nothing);
     }

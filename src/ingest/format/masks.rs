@@ -1,5 +1,6 @@
 //! The separators in delimited text, found 64 bytes at a time. Bit `i` of a mask stands for byte `i`.
 
+use std::hint::black_box;
 use wide::u8x64;
 
 #[derive(Clone, Copy)]
@@ -41,11 +42,13 @@ pub fn scan<const QUOTED: bool, E>(
     for index in 0..=windows.len() {
         let (window, real) = windows.get(index).map_or((&last, (1 << tail.len()) - 1), |window| (window, !0));
         let is = |byte| u8x64::from(*window).simd_eq(u8x64::splat(byte));
-        let line_ends = (is(b'\n') | is(b'\r')).to_bitmask();
-        let ends = is(delimiter).to_bitmask() | line_ends;
+        // Left to see through the masks, the optimiser turns them back into vectors, a bit at a time.
+        let mask = |matches: u8x64| black_box(matches.to_bitmask());
+        let line_ends = mask(is(b'\n') | is(b'\r'));
+        let cell_ends = mask(is(delimiter) | is(also)) | line_ends;
         let mut unquoted = real;
         if QUOTED {
-            let quotes = is(b'"').to_bitmask();
+            let (quotes, ends) = (mask(is(b'"')), mask(is(delimiter)) | line_ends);
             let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |odd, shift| odd ^ odd << shift) ^ within;
             let (opens, closes) = (quotes & inside, quotes & !inside);
             let follows_close = closes << 1 | after_close;
@@ -57,8 +60,8 @@ pub fn scan<const QUOTED: bool, E>(
             (within, after_end, after_close) = ((inside >> 63).wrapping_neg(), ends >> 63, closes >> 63);
             unquoted &= !inside;
         }
-        let tabs = is(also).to_bitmask();
-        visit(index * 64, Masks { cell_ends: (ends | tabs) & unquoted, line_ends: line_ends & unquoted })?;
+
+        visit(index * 64, Masks { cell_ends: cell_ends & unquoted, line_ends: line_ends & unquoted })?;
     }
     Ok(match (within, doubled) {
         (1.., _) => Quotes::Open,

@@ -62,6 +62,7 @@ impl Splitter {
         })
     }
 
+    #[inline(never)]
     fn strip_quotes(&mut self, block: &mut Block, quotes: Quotes) -> Result<()> {
         let (text, cells) = (&mut *block.text, &mut *block.cells);
         for span in cells {

@@ -139,7 +139,15 @@ fn layout_and_roles(clues: &mut Clues, implied: Option<Layout>, allowed: &[Layou
         _ => layout::layout(clues, allowed)?,
     };
     clues.options.layout = Some(layout);
-    roles::assign(clues, layout)?;
+    // Sent back, these options are guessed upon again, so they must leave nothing more to guess.
+    for _ in 0..4 {
+        let before = clues.options.clone();
+        roles::assign(clues, layout)?;
+        roles::drop_index(clues);
+        if *clues.options == before {
+            break;
+        }
+    }
     Ok(layout)
 }
 

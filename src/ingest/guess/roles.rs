@@ -109,7 +109,7 @@ pub fn list_column(clues: &Clues) -> Result<Option<(usize, Option<u8>)>> {
         let separator = separator(&clues.names[column], clues.profile(column), is_sure);
         return Ok((separator.is_some() || clues.profile(column).has_lists()).then_some((column, separator)));
     }
-    // Columns count whatever their role, so that `read_as` leads to the same answer.
+    // Columns count whatever their role: naming an id does not make a list of what is left.
     let live = clues.body.live();
     let wordy = live.iter().filter(|&&column| clues.profile(column).pattern.is_none()).count();
     // Among baskets with no header, a comma in some names does not make their column a list.

@@ -36,7 +36,13 @@ pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut 
 
 #[inline(always)]
 fn are_alike(a: Row, b: Row, columns: &[usize]) -> bool {
-    columns.iter().all(|&column| a.cell(column).bytes() == b.cell(column).bytes())
+    // A loop, since `all` is not inlined here.
+    for &column in columns {
+        if !a.cell(column).is_same(b.cell(column)) {
+            return false;
+        }
+    }
+    true
 }
 
 fn drop_line(reason: Event, out: &mut Collector) -> Result<()> {

@@ -1,11 +1,13 @@
 //! One column of a row group into the cells of a block.
 
+use super::dictionary::{self, Dictionary};
 use super::{damaged, text};
-use crate::budget::Buffer;
+use crate::budget::{Account, Buffer};
 use crate::error::Result;
 use crate::ingest::block::{Block, LIST_MARK, Span};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
+use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::ColumnDescriptor;
 
 pub trait Column {
@@ -13,10 +15,19 @@ pub trait Column {
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()>;
 }
 
-pub fn open(reader: ColumnReader, about: &ColumnDescriptor) -> Box<dyn Column> {
+pub fn open(group: &dyn RowGroupReader, column: usize, account: &Account) -> Result<Box<dyn Column>> {
+    let chunk = group.metadata().column(column);
+    let about = chunk.column_descr();
+    if dictionary::covers(chunk) {
+        let (dictionary, positions) =
+            Dictionary::read(group.get_column_page_reader(column).map_err(damaged)?, about, account)?;
+        return Ok(typed(positions, about, move |&position, cell| {
+            cell.extend_from_slice(dictionary.get(position))
+        }));
+    }
     let meaning = text::Meaning::of(about);
     let is_unsigned = meaning == text::Meaning::Unsigned;
-    match reader {
+    Ok(match group.get_column_reader(column).map_err(damaged)? {
         ColumnReader::BoolColumnReader(reader) => {
             typed(reader, about, |value, cell| text::display(value, cell))
         }
@@ -41,7 +52,7 @@ pub fn open(reader: ColumnReader, about: &ColumnDescriptor) -> Box<dyn Column> {
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
             typed(reader, about, move |value, cell| meaning.bytes(value.data(), cell))
         }
-    }
+    })
 }
 
 fn typed<T: DataType>(

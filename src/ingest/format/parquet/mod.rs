@@ -1,6 +1,7 @@
 //! Parquet. Only the wanted columns are read, and each worker takes whole row groups.
 
 mod column;
+mod dictionary;
 mod text;
 
 use super::input::too_large;
@@ -47,8 +48,7 @@ impl Parquet {
             let chunk = group.metadata().column(column);
             // One page may be the whole chunk, and is held both packed and unpacked.
             memory.grow(chunk.uncompressed_size().saturating_add(chunk.compressed_size()).max(0) as usize)?;
-            let reader = group.get_column_reader(column).map_err(damaged)?;
-            columns.push(column::open(reader, chunk.column_descr()));
+            columns.push(column::open(&*group, column, scan.work.account())?);
         }
         let (width, mut block) = (group.num_columns(), Block::new(scan.work.account()));
         let groups_before = &self.reader.metadata().row_groups()[..index];
