@@ -31,8 +31,8 @@ def growth(seed: int) -> None:
     for shape, sizes, requests in [
         ("clicks", (500_000, 5_000_000), ["rules?min_support=0.0001"] * 2),
         ("survey", (100_000, 1_000_000), ["itemsets?min_support=0.1&kind=closed"] * 2),
-        ("board", (5_000, 5_000), ["itemsets?min_count=1650", "itemsets?min_count=1300"]),
-        ("board", (5_000, 5_000), [f"rules?max_consequent=1&min_count={count}" for count in (2200, 1800)]),
+        ("board", (5_000, 5_000), ["itemsets?min_count=1000", "itemsets?min_count=790"]),
+        ("board", (5_000, 5_000), [f"rules?max_consequent=1&min_count={count}" for count in (1200, 980)]),
     ]:
         before = None
         for rows, request in zip(sizes, requests, strict=True):
@@ -55,7 +55,7 @@ def questions(server: Server, name: str, file: Path, everyday: int) -> None:
             server.cold(file, f"{route}?min_count={threshold}"),
         )
     items = server.get(f"{DATASET}/items?limit=10000")["data"]
-    rare = [entry["item"] for entry in items if entry["count"] >= 1.2 * everyday][-1]
+    rare = [entry["item"] for entry in items if entry["count"] >= 1.1 * everyday][-1]
     request = f"rules?max_consequent=1&min_count={everyday}"
     ratio(
         f"{name}: rules for one rare item / all rules",
@@ -91,7 +91,7 @@ def exports(server: Server, file: Path) -> None:
         "Against `fimi`",
     )
     server.upload(file)
-    for route, query in [("itemsets", "min_count=1400"), ("rules", "min_count=1700&max_consequent=1")]:
+    for route, query in [("itemsets", "min_count=880"), ("rules", "min_count=1080&max_consequent=1")]:
         total, baseline = server.get(f"{DATASET}/{route}?{query}")["total"], None
         for form in ("fimi", "ndjson", "csv"):
             path, kind = f"{DATASET}/{route}?{query}&format={form}", "&kind=rules" * (route == "rules")
@@ -113,7 +113,7 @@ def run(seed: int) -> None:
     growth(seed)
     with serve() as server:
         heading("Comparison", "First", "Second", "Ratio")
-        for data, everyday in [(Data("clicks", 1_000_000, seed), 30), (Data("board", 50_000, seed), 17_000)]:
+        for data, everyday in [(Data("clicks", 1_000_000, seed), 30), (Data("board", 50_000, seed), 10_000)]:
             questions(server, str(data), data.file(), everyday)
 
         lines, request = (

@@ -18,12 +18,14 @@ from .files import Data
 from .harness import best, heading, mine, ms, row, seconds
 
 PATIENCE = 20
+# mlxtend takes far longer than the others, and builds a data frame of all its results.
+MLXTEND_PATIENCE, MLXTEND_RESULTS = 8, 250_000
 GENERATED = [
     ("clicks", 500_000, {"frequent": 20, "closed": 20, "maximal": 20, "rules": 50}),
     ("clicks", 500_000, {"frequent": 2_500}),
     ("shop", 100_000, {"frequent": 20, "closed": 20, "maximal": 20, "rules": 100}),
     ("survey", 100_000, {"frequent": 6_000, "closed": 8_000, "maximal": 8_000, "rules": 12_000}),
-    ("board", 5_000, {"frequent": 1_400, "closed": 1_400, "maximal": 1_400, "rules": 1_900}),
+    ("board", 5_000, {"frequent": 850, "closed": 1_000, "maximal": 1_000, "rules": 1_100}),
     ("logs", 500_000, {"frequent": 50, "closed": 50}),
 ]
 FIMI = {
@@ -56,7 +58,7 @@ def mlxtend(table: pd.DataFrame, kind: str, min_count: int) -> int:
     return len(association_rules(itemsets, min_threshold=0.8) if kind == "rules" else itemsets)
 
 
-def patiently(work: Callable[[], float]) -> tuple[float, float] | None:
+def patiently(work: Callable[[], float], patience: int = PATIENCE) -> tuple[float, float] | None:
     """The time and the result, from a process of its own that is ended if it takes too long."""
     receiver, sender = multiprocessing.Pipe()
 
@@ -66,7 +68,7 @@ def patiently(work: Callable[[], float]) -> tuple[float, float] | None:
 
     process = multiprocessing.get_context("fork").Process(target=timed)
     process.start()
-    answer = receiver.recv() if receiver.poll(PATIENCE) else None
+    answer = receiver.recv() if receiver.poll(patience) else None
     process.kill()
     process.join()
     return answer
@@ -84,17 +86,17 @@ def run(seed: int, folder: Path | None, chart: Path | None) -> None:
         two, one = (best(partial(mine, file, query, "--format=fimi", threads=threads)) for threads in (2, 1))
 
         rows = [line.split() for line in file.read_text().splitlines()]
-        runs = [patiently(partial(pyfim, miner, rows, kind, min_count)) for miner in (fim.fpgrowth, fim.eclat) * 2]
+        runs = [patiently(partial(pyfim, miner, rows, kind, min_count)) for miner in (fim.fpgrowth, fim.eclat)]
         peer, peer_total = min(filter(None, runs), default=(PATIENCE, total))
         # PyFIM leaves out the itemsets that are in every transaction.
         everywhere = len(set(rows[0]).intersection(*rows))
         assert 0 <= total - peer_total < 2**everywhere, f"{name} {kind}: {total} here, {peer_total} in PyFIM"
 
-        slow = "none"
-        if kind != "closed":
+        slow = ""
+        if kind != "closed" and total < MLXTEND_RESULTS:
             table = pd.DataFrame.sparse.from_spmatrix(TransactionEncoder().fit_transform(rows, sparse=True))
-            timed = patiently(partial(mlxtend, table, kind, min_count))
-            slow = ms(timed[0]) if timed else f"over {PATIENCE} s"
+            timed = patiently(partial(mlxtend, table, kind, min_count), MLXTEND_PATIENCE)
+            slow = ms(timed[0]) if timed else f"over {MLXTEND_PATIENCE} s"
         over = "" if any(runs) else "over "
         row(
             name,

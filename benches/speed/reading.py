@@ -24,8 +24,8 @@ def group_in_duckdb(form: str, file: Path) -> None:
 def large(form: str, seed: int) -> Data:
     if form.startswith(("table", "onehot")):
         return Data("survey", 100_000, seed)
-    # A sheet holds at most a million rows.
-    return Data("clicks", 50_000 if form.endswith("xlsx") else 1_000_000, seed)
+    # These two take long to generate.
+    return Data("clicks", {"lines.xlsx": 20_000, "lines.ndjson": 200_000}.get(form, 1_000_000), seed)
 
 
 def run(seed: int) -> None:

@@ -134,18 +134,21 @@ impl Recommender {
         let limit = params.value(&HOW_MANY).unwrap_or(10);
         let excluded = dataset.items(params.texts(&EXCLUDE), &EXCLUDE)?;
         let (mut cart, unknown_items) = cart(dataset, params);
-        let barred: HashSet<Item> = cart.iter().chain(&excluded).copied().collect();
+        let mut barred = [&cart[..], &excluded].concat();
+        barred.sort_unstable();
         // A record has one value in a column, so another would contradict the cart.
         let in_cart = |item: &Item| cart.binary_search(item).is_ok();
         let taken: Vec<_> = dataset.fields.iter().filter(|field| field.items.iter().any(in_cart)).collect();
         let is_open = |item: &Item| {
-            !barred.contains(item) && taken.iter().all(|field| field.items.binary_search(item).is_err())
+            barred.binary_search(item).is_err()
+                && taken.iter().all(|field| field.items.binary_search(item).is_err())
         };
         cart.retain(|item| excluded.binary_search(item).is_err());
 
         let unsupported = |item| (f64::from(self.starting_score(item)), None::<&Link>);
         let popular = self.popular.iter().copied().filter(is_open).take(limit);
-        let mut scores: HashMap<Item, _> = popular.map(|item| (item, unsupported(item))).collect();
+        let mut scores = HashMap::with_capacity(limit + cart.len() * LINKS as usize);
+        scores.extend(popular.map(|item| (item, unsupported(item))));
         for link in cart.iter().flat_map(|&item| self.links_from(item)).filter(|link| is_open(&link.to)) {
             let (score, reason) = scores.entry(link.to).or_insert_with(|| unsupported(link.to));
             // As chances of independent events combine, so that the score stays below 1.
@@ -153,10 +156,14 @@ impl Recommender {
             *reason = reason.filter(|reason| reason.strength >= link.strength).or(Some(link));
         }
         let mut ranked = Vec::from_iter(scores);
-        ranked.sort_unstable_by(|(a, (a_score, _)), (b, (b_score, _))| {
-            b_score.total_cmp(a_score).then(a.cmp(b))
-        });
-        let data = ranked.into_iter().take(limit).map(|(item, (score, reason))| Recommendation {
+        // Scores are not negative, so their bits are in the same order.
+        let place = |&(item, (score, _)): &(Item, (f64, _))| (Reverse(score.to_bits()), item);
+        if limit < ranked.len() {
+            ranked.select_nth_unstable_by_key(limit, place);
+            ranked.truncate(limit);
+        }
+        ranked.sort_unstable_by_key(place);
+        let data = ranked.into_iter().map(|(item, (score, reason))| Recommendation {
             item: dataset.names.get(item as usize).to_owned(),
             score,
             because: reason.map(|link| self.rule(dataset, link)),

@@ -4,6 +4,7 @@ use super::{Item, Rows};
 use crate::budget::{Account, Buffer, Work};
 use crate::error::Result;
 use hashbrown::HashMap;
+use std::ops::Range;
 
 /// Sixty-four rows: which run of 64 they are, and a bit for each.
 #[derive(Clone, Copy)]
@@ -33,30 +34,23 @@ impl Covers {
         work: &Work,
     ) -> Result<Self> {
         let account = work.account();
-        let mut slots = Buffer::filled(account, u32::MAX, width)?;
-        let mut lists: Buffer<(Item, Buffer<Word>)> = Buffer::new(account);
+        // Items that are not indexed share the first slot.
+        let (mut slots, mut indexed) = (Buffer::filled(account, 0, width)?, Buffer::new(account));
         for item in items {
-            if slots[item as usize] == u32::MAX {
-                slots[item as usize] = lists.len() as u32;
-                lists.push((item, Buffer::new(account)))?;
+            if slots[item as usize] == 0 {
+                indexed.push(item)?;
+                slots[item as usize] = indexed.len() as u32;
             }
         }
-        for batch in rows.batches() {
-            work.check()?;
-            for (position, row) in batch.clone().zip(rows.range(batch)) {
-                let (index, bits) = ((position / 64) as u32, 1 << (position % 64));
-                for &item in row {
-                    let Some((_, words)) = lists.get_mut(slots[item as usize] as usize) else { continue };
-                    match words.last_mut() {
-                        Some(last) if last.index == index => last.bits |= bits,
-                        _ => words.push(Word { index, bits })?,
-                    }
-                }
-            }
-        }
+        let all = rows.len().div_ceil(64);
+        let each = all.div_ceil(work.threads()).max(64);
+        let stretches = (0..all.max(1)).step_by(each).map(|first| first..all.min(first + each));
+        let mut parts = work.map(stretches, |words| list_words(rows, words, &slots, indexed.len(), work))?;
         let mut of_item = HashMap::new();
-        while let Some((item, words)) = lists.pop() {
-            of_item.insert(item, Cover::new(words, rows.len().div_ceil(64), account)?);
+        while let Some(item) = indexed.pop() {
+            let mut words = Buffer::new(account);
+            parts.iter_mut().filter_map(Buffer::pop).try_for_each(|part| words.extend_from_slice(&part))?;
+            of_item.insert(item, Cover::new(words, all, account)?);
         }
         Ok(Self { of_item, rows: rows.len() as u32 })
     }
@@ -65,6 +59,37 @@ impl Covers {
     pub fn intersection(&self, account: &Account) -> Intersection<'_> {
         Intersection { covers: self, steps: Vec::new(), words: Buffer::new(account) }
     }
+}
+
+/// For each of the `items` slots after the first, its non-empty words among `words`.
+fn list_words(
+    rows: &Rows,
+    words: Range<usize>,
+    slots: &[u32],
+    items: usize,
+    work: &Work,
+) -> Result<Buffer<Buffer<Word>>> {
+    let account = work.account();
+    let mut lists = Buffer::collect(account, (0..items).map(|_| Buffer::new(account)))?;
+    let (mut bits, mut touched) =
+        (Buffer::filled(account, 0u64, items + 1)?, Buffer::filled(account, 0, items + 1)?);
+    bits[0] = 1;
+    for index in words {
+        work.check()?;
+        let mut len = 0;
+        for (at, row) in rows.range(index * 64..rows.len().min(index * 64 + 64)).enumerate() {
+            for &item in row {
+                let slot = slots[item as usize] as usize;
+                touched[len] = slot;
+                len += usize::from(bits[slot] == 0);
+                bits[slot] |= 1 << at;
+            }
+        }
+        for &slot in &touched[..len] {
+            lists[slot - 1].push(Word { index: index as u32, bits: std::mem::take(&mut bits[slot]) })?;
+        }
+    }
+    Ok(lists)
 }
 
 impl Cover {

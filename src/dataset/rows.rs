@@ -30,6 +30,7 @@ impl Rows {
         (&self.starts, &self.items)
     }
 
+    #[inline]
     pub fn push(&mut self, row: impl IntoIterator<Item = Item>) -> Result<()> {
         self.items.extend(row)?;
         let end = u32::try_from(self.items.len());

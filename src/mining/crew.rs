@@ -16,9 +16,9 @@ pub struct Fork {
 }
 
 impl Fork {
-    /// A guess at the part of a base's work that lies in its first `branches`: later ones have more candidates.
-    pub fn part(base: &Base, branches: usize) -> f64 {
-        (branches as f64 / base.candidates() as f64).powi(3)
+    /// A guess at the part of a base's work that lies in its first `turns`.
+    pub fn part(base: &Base, turns: usize) -> f64 {
+        turns as f64 / base.turns() as f64
     }
 }
 
@@ -42,7 +42,7 @@ pub struct Crew<'a> {
 pub struct Task<'a> {
     crew: &'a Crew<'a>,
     pub fork: Arc<Fork>,
-    pub branch: usize,
+    pub turn: usize,
     /// The part of the whole search that is done when this task is.
     pub share: f64,
 }
@@ -67,7 +67,7 @@ impl<'a> Crew<'a> {
 
     /// Opens the branches of `fork` from `first` on.
     pub fn offer(&self, fork: Fork, first: usize) {
-        self.open_branches.fetch_add(fork.base.candidates() - first, Relaxed);
+        self.open_branches.fetch_add(fork.base.turns() - first, Relaxed);
         self.queue().forks.push((Arc::new(fork), first));
         self.changed.notify_all();
     }
@@ -77,14 +77,14 @@ impl<'a> Crew<'a> {
         let is_idle = |queue: &mut Queue| queue.forks.is_empty() && queue.busy > 0;
         let mut queue =
             self.changed.wait_while(self.queue(), is_idle).unwrap_or_else(PoisonError::into_inner);
-        let (fork, branch) = queue.forks.pop().filter(|_| self.failure.get().is_none())?;
-        if branch + 1 < fork.base.candidates() {
-            queue.forks.push((fork.clone(), branch + 1));
+        let (fork, turn) = queue.forks.pop().filter(|_| self.failure.get().is_none())?;
+        if turn + 1 < fork.base.turns() {
+            queue.forks.push((fork.clone(), turn + 1));
         }
         queue.busy += 1;
         self.open_branches.fetch_sub(1, Relaxed);
-        let share = fork.share * (Fork::part(&fork.base, branch + 1) - Fork::part(&fork.base, branch));
-        Some(Task { crew: self, fork, branch, share })
+        let share = fork.share * (Fork::part(&fork.base, turn + 1) - Fork::part(&fork.base, turn));
+        Some(Task { crew: self, fork, turn, share })
     }
 
     /// Stops the other threads with the same error.

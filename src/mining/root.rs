@@ -52,7 +52,7 @@ fn rows_holding(search: &Search, work: &Work) -> Result<(Rows, Buffer<u32>)> {
         {
             for at in (start..).zip(run).filter_map(|(at, &item)| (item == rarest).then_some(at)) {
                 row += starts[row + 1..].iter().take_while(|&&end| end as usize <= at).count();
-                if required.iter().all(|item| rows.get(row).contains(item)) {
+                if required.iter().all(|item| *item == rarest || rows.get(row).contains(item)) {
                     found.push(row)?;
                 }
             }

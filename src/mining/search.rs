@@ -39,8 +39,7 @@ impl<'a, S: Sink> Walker<'a, S> {
     pub fn run(mut self) -> Result<S> {
         while let Some(mut task) = self.crew.take() {
             (self.path, self.share) = (task.fork.path.fork(), task.share);
-            self.walk(&task.fork.base, task.branch..task.branch + 1)
-                .map_err(|error| self.crew.fail(error))?;
+            self.walk(&task.fork.base, task.turn..task.turn + 1).map_err(|error| self.crew.fail(error))?;
             task.share = self.share;
         }
         Ok(self.sink)
@@ -49,9 +48,9 @@ impl<'a, S: Sink> Walker<'a, S> {
     /// Walks the branches of a base, unless another thread needs some of them.
     fn explore(&mut self, base: Box<Base>) -> Result<()> {
         self.depth += 1;
-        let next = self.walk(&base, base.lead().saturating_sub(1)..base.candidates())?;
+        let next = self.walk(&base, 0..base.turns())?;
         self.depth -= 1;
-        if next == base.candidates() {
+        if next == base.turns() {
             self.spare.push(base);
         } else {
             let share = self.share;
@@ -61,33 +60,38 @@ impl<'a, S: Sink> Walker<'a, S> {
         Ok(())
     }
 
-    /// For each of `ranks`, finds the results whose last-ranked item in `base` is that one. Gives the
-    /// rank at which it stopped, which is early if the rest should be shared.
-    fn walk(&mut self, base: &Base, ranks: Range<usize>) -> Result<usize> {
+    /// Takes some `turns` of a base. Each finds the results whose last-ranked item is one candidate.
+    /// Gives the turn at which it stopped, which is early if the rest should be shared.
+    fn walk(&mut self, base: &Base, turns: Range<usize>) -> Result<usize> {
         let (items, optional, lead, effort) =
             (self.path.items.len(), self.path.optional.len(), base.lead(), base.effort());
         self.search.tuning.vector.run(
             #[inline(always)]
             || {
-                for rank in ranks.clone() {
-                    if self.depth == 1 && ranks.end - rank >= 4 && self.crew.is_hungry() {
-                        return Ok(rank);
+                for turn in turns.clone() {
+                    if self.depth == 1 && turns.end - turn >= 4 && self.crew.is_hungry() {
+                        return Ok(turn);
                     }
+                    let rank = if S::COMMON_FIRST {
+                        base.candidates() - base.turns() + turn
+                    } else {
+                        base.candidates() - 1 - turn
+                    };
                     self.effort += effort;
                     if self.effort > 1 << 18 {
                         self.effort = 0;
                         self.crew.check()?;
                     }
                     // The leading ranks are all settled at once, at the last of them.
-                    if rank >= lead || (rank + 1 == lead && self.search.goal == Goal::Maximal) {
+                    if rank >= lead || self.search.goal == Goal::Maximal {
                         self.branch(base, if rank >= lead { rank } else { 0 }..rank + 1)?;
-                    } else if rank + 1 == lead {
+                    } else {
                         self.tabulate(base)?;
                     }
                     self.path.items.truncate(items);
                     self.path.optional.truncate(optional);
                 }
-                Ok(ranks.end)
+                Ok(turns.end)
             },
         )
     }

@@ -175,6 +175,10 @@ pub(super) fn with_stack<T>(deeper: impl FnOnce() -> T) -> T {
 
 /// Takes the results of one thread. The search knows nothing else about reporting.
 pub trait Sink: Send {
+    /// Whether common items should be tried first, which raises a floor soonest. Otherwise rare ones
+    /// are: the largest groups lie there, so a result that is far too large shows at once.
+    const COMMON_FIRST: bool = false;
+
     fn group(&mut self, group: Group) -> Result<()>;
 
     /// Takes many groups at once. A sink that need not see each one can do better than this.

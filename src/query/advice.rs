@@ -1,8 +1,9 @@
 //! What to try when a search gives too much or nothing. Advice is found by trying it, so it is known to work.
 
+use super::descent::descend;
 use super::params::{MIN_COUNT, MOST_FREQUENT};
 use super::plan::Threshold;
-use super::run::Run;
+
 use super::{Kind, Plan, Results};
 use crate::budget::Work;
 use crate::error::{Code, Error};
@@ -39,26 +40,28 @@ pub(super) fn on_failure(error: Error, plan: &Plan, work: &Work) -> Error {
     }
 }
 
-/// Bisects for a low threshold that has results and leaves room to sort them.
+/// A low threshold that has results and leaves room to sort them, with its total. The refusal waits
+/// for this, so a threshold that takes seconds to mine counts as low enough.
 fn fitting_count(plan: &Plan, work: &Work) -> Option<(u32, usize)> {
-    const EACH_TRY: Duration = Duration::from_secs(2);
-    const ALL_TRIES: Duration = Duration::from_secs(5);
+    const LONG: Duration = Duration::from_secs(3);
     let (started, memory) = (Instant::now(), work.account().most() / 8 * 7);
-    let mut fails = u64::from(Run::new(plan, work).ok()?.min_count);
-    let (mut fits, mut total) = (u64::from(*plan.dataset.counts.iter().max()?) + 1, 0);
-    while fits > fails + (fails / 32).max(1)
-        && (total == 0 || started.elapsed() < ALL_TRIES)
-        && work.check().is_ok()
-    {
-        let count = (fails * fits).isqrt().max(fails + 1);
-        let trial = Plan { threshold: Some(Threshold::Count(count as u32)), ..plan.clone() };
-        match trial.attempt(&work.trial(memory, EACH_TRY)) {
-            Ok(results) if results.bytes() > memory / 4 => return Some((count as u32, results.total())),
-            Ok(results) => (fits, total) = (count, results.total()),
-            Err(_) => fails = count,
-        }
-    }
-    (total > 0).then_some((fits as u32, total))
+    let (fails, highest) =
+        plan.on_data(work, |run| Ok((run.min_count, run.counts.iter().copied().max()))).ok()?;
+    // The first try finds next to nothing, so its time is what it costs to go through the data at all.
+    let (mut fitting, mut overhead) = (None, None);
+    let load = |count| {
+        let is_late = fitting.is_some() && started.elapsed() > 2 * LONG;
+        work.check().ok().filter(|()| !is_late)?;
+        let (trial, tried) =
+            (Plan { threshold: Some(Threshold::Count(count)), ..plan.clone() }, Instant::now());
+        let time = overhead.map_or(Duration::MAX, |overhead| LONG + 8 * overhead);
+        let Ok(results) = trial.attempt(&work.trial(memory, time)) else { return Some(f64::INFINITY) };
+        fitting = (results.total() > 0).then(|| (count, results.total()));
+        let extra = tried.elapsed().saturating_sub(4 * *overhead.get_or_insert(tried.elapsed()));
+        Some((extra.div_duration_f64(LONG) * memory as f64).max(results.bytes() as f64))
+    };
+    descend(highest?, fails.saturating_add(1), 0.75 * memory as f64, load);
+    fitting
 }
 
 pub(super) fn notes(results: &Results, work: &Work) -> Vec<Note> {

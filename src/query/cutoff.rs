@@ -23,7 +23,7 @@ impl Cutoff {
     }
 
     /// Counts more results, and gives the floor.
-    fn raise(&self, found: impl Iterator<Item = (Class, u64)>) -> Class {
+    pub fn raise(&self, found: impl Iterator<Item = (Class, u64)>) -> Class {
         let (classes, total) = &mut *self.census.lock().unwrap_or_else(PoisonError::into_inner);
         for (class, size) in found {
             *classes.entry(class).or_default() += u128::from(size);
@@ -76,6 +76,8 @@ impl Best<'_> {
 }
 
 impl Sink for Best<'_> {
+    const COMMON_FIRST: bool = true;
+
     #[inline]
     fn group(&mut self, group: Group) -> Result<()> {
         let Some(mut group) = group.above(self.floor) else { return Ok(()) };

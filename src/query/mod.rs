@@ -1,7 +1,9 @@
 //! Mining parameters → a checked [`Plan`] → [`Results`], in any order that is asked for.
 
 mod advice;
+mod best;
 mod cutoff;
+mod descent;
 mod held;
 mod order;
 mod params;

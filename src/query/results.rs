@@ -7,7 +7,7 @@ use super::{Context, Kind, Plan, Receiver, Sort, Window, advice};
 use crate::budget::Work;
 use crate::dataset::{Dataset, Item};
 use crate::error::Result;
-use crate::mining::{Class, Group, Sink, Stack};
+use crate::mining::{Class, Group, LengthCounts, Sink, Stack};
 use crate::page::Note;
 use crate::rules::measures::{Contingency, improvement};
 use crate::rules::{RuleSink, Split, Subsets};
@@ -41,24 +41,24 @@ impl Plan {
 
     /// Mines without looking for advice, as the advice itself does.
     pub(super) fn attempt(&self, work: &Work) -> Result<Results> {
-        let mut run = Run::new(self, work)?;
-        let held = run.hold(&work.stage(0.0, 0.99))?;
-        let (windows, improvements, notes) = Default::default();
-        let floor = if self.most_frequent.is_some() { held.worst() } else { Class::WORST };
-        let (plan, context, min_count) = (self.clone(), run.context, run.min_count);
-        Ok(Results { plan, held, context, min_count, floor, notes, windows, improvements })
+        self.on_data(work, |mut run| {
+            let held = run.hold(&work.stage(0.0, 0.99))?;
+            let floor = if self.most_frequent.is_some() { held.worst() } else { Class::WORST };
+            let (plan, context, min_count) = (self.clone(), run.context, run.min_count);
+            let (windows, improvements, notes) = Default::default();
+            Ok(Results { plan, held, context, min_count, floor, notes, windows, improvements })
+        })
     }
 
     /// Counts the results, holding as little as it can.
     pub fn count(&self, work: &Work) -> Result<Counts> {
-        let count = || {
-            let mut run = Run::new(self, work)?;
+        let count = |mut run: Run| {
             let by_length = run.count(work)?;
             let total = by_length.values().try_fold(0u128, |total, &more| total.checked_add(more));
-            let total = total.ok_or_else(crate::mining::LengthCounts::overflow)?;
+            let total = total.ok_or_else(LengthCounts::overflow)?;
             Ok(Counts { total, by_length, transactions: run.context.transactions, min_count: run.min_count })
         };
-        count().map_err(|error| advice::on_failure(error, self, work))
+        self.on_data(work, count).map_err(|error| advice::on_failure(error, self, work))
     }
 
     /// Whether [`Self::stream`] applies: the first results by count are only known at the end.
@@ -73,7 +73,7 @@ impl Plan {
         new_receiver: impl Fn(&Context) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let new_receiver = |context: &Context| Ok(Limited { rows: 0, receiver: new_receiver(context)? });
-        let done = Run::new(self, work).and_then(|mut run| run.produce(work, new_receiver));
+        let done = self.on_data(work, |mut run| run.produce(work, new_receiver));
         let done = done.map_err(|error| advice::on_failure(error, self, work))?;
         Ok(done.into_iter().map(|limited| limited.receiver).collect())
     }
@@ -201,7 +201,7 @@ impl Results {
         if let Some(known) = self.improvements.get() {
             return Ok(known);
         }
-        let subsets = Run::new(&self.plan, work)?.subsets_above(self.floor, work)?;
+        let subsets = self.plan.on_data(work, |run| run.subsets_above(self.floor, work))?;
         Ok(self.improvements.get_or_init(|| Improvements(subsets)))
     }
 }

@@ -1,10 +1,9 @@
 //! Carrying a plan out on its view of the data.
 
-use super::cutoff::{Best, Cutoff};
 use super::held::{Above, Block, Held, MOST_ROWS, Recorder, too_many_rows};
 use super::{Kind, Plan, Receiver, window};
 use crate::budget::{Buffer, Work};
-use crate::dataset::{Covers, Filter, Item, View};
+use crate::dataset::{Covers, Field, Filter, Item, Rows, View};
 use crate::error::Result;
 use crate::mining::{Candidates, Class, Goal, Group, LengthCounts, Lengths, Search, Sink, Stack};
 use crate::rules::{Adjustment, Criteria, Deriver, PValues, RuleSink, Sides, Split, Subsets};
@@ -20,24 +19,34 @@ pub struct Context {
 }
 
 /// One search that a plan needs. There is one for each value of a `target`, and otherwise just one.
-struct Strand {
-    required: Vec<Item>,
+#[derive(Clone)]
+pub(super) struct Strand {
+    pub required: Vec<Item>,
     sides: Sides,
     target: Option<Item>,
 }
 
+#[derive(Clone)]
 pub(super) struct Run<'a> {
-    plan: &'a Plan,
-    view: View<'a>,
-    strands: Vec<Strand>,
+    pub plan: &'a Plan,
+    pub rows: &'a Rows,
+    pub counts: &'a [u32],
+    pub strands: Vec<Strand>,
     pub min_count: u32,
     pub context: Context,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(plan: &'a Plan, work: &Work) -> Result<Self> {
-        let filter = Filter::new(&plan.dataset, &plan.params)?;
+impl Plan {
+    /// Chooses the data, and lets `task` search it.
+    pub(super) fn on_data<T>(&self, work: &Work, task: impl FnOnce(Run) -> Result<T>) -> Result<T> {
+        let filter = Filter::new(&self.dataset, &self.params)?;
         let view = filter.apply(work)?;
+        task(Run::new(self, &view, filter.target()))
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(plan: &'a Plan, view: &'a View, target: Option<&Field>) -> Self {
         let transactions = view.rows().len() as u32;
         let strand = |target: Option<Item>| {
             let (mut required, mut sides) = (plan.required.clone(), plan.sides.clone());
@@ -45,25 +54,20 @@ impl<'a> Run<'a> {
             sides.consequent.extend(target);
             Strand { required, sides, target }
         };
-        let strands = match filter.target().filter(|_| plan.sides.consequent.is_empty()) {
+        let strands = match target.filter(|_| plan.sides.consequent.is_empty()) {
             Some(field) => field.items.iter().map(|&value| strand(Some(value))).collect(),
             None => vec![strand(None)],
         };
-        Ok(Self {
-            plan,
-            view,
-            strands,
-            min_count: plan.min_count(transactions),
-            context: Context { transactions, adjustment: None },
-        })
+        let (min_count, context) = (plan.min_count(transactions), Context { transactions, adjustment: None });
+        Self { plan, rows: view.rows(), counts: view.counts(), strands, min_count, context }
     }
 
     /// Whether results are worked out from the itemsets that the search finds, rather than being them.
-    fn is_derived(&self) -> bool {
+    pub fn is_derived(&self) -> bool {
         matches!(self.plan.kind, Kind::Generator | Kind::Rules)
     }
 
-    fn search<'s>(&'s self, strand: &'s Strand) -> Search<'s> {
+    pub fn search<'s>(&'s self, strand: &'s Strand) -> Search<'s> {
         let Plan { kind, lengths, tuning, .. } = *self.plan;
         let (goal, least) = match kind {
             Kind::Frequent => (Goal::Frequent, lengths.least),
@@ -73,7 +77,7 @@ impl<'a> Run<'a> {
             Kind::Generator => (Goal::Candidates, 1),
             Kind::Rules => (Goal::Frequent, 2),
         };
-        let (rows, counts, lengths) = (self.view.rows(), self.view.counts(), Lengths { least, ..lengths });
+        let (rows, counts, lengths) = (self.rows, self.counts, Lengths { least, ..lengths });
         Search { rows, counts, goal, min_count: self.min_count, lengths, required: &strand.required, tuning }
     }
 
@@ -91,30 +95,15 @@ impl<'a> Run<'a> {
     }
 
     pub fn hold(&mut self, work: &Work) -> Result<Held> {
-        let record = |_: &Context| Ok(Recorder::new(work.account()));
-        let Some(wanted) = self.plan.most_frequent else { return Held::new(self.produce(work, record)?) };
-        let held = if self.plan.adjust.is_some() {
+        match self.plan.most_frequent {
             // An adjustment depends on every frequent rule.
-            Held::new(self.produce(work, record)?)?
-        } else if self.is_derived() {
-            self.derive_best(wanted, work)?
-        } else {
-            self.find_best(wanted, work)?.0.swap_remove(0)
-        };
-        window::first(held, wanted, work)
-    }
-
-    /// Derives from more and more of the best itemsets, until they yield `wanted` results.
-    fn derive_best(&mut self, wanted: usize, work: &Work) -> Result<Held> {
-        let mut itemsets = if self.plan.kind == Kind::Rules { wanted.div_ceil(2) } else { wanted };
-        loop {
-            let (found, floor) = self.find_best(itemsets, work)?;
-            let held = Held::new(self.derive(&found, work, |_| Ok(Recorder::new(work.account())))?)?;
-            if held.total() >= wanted || floor == Class::WORST {
-                return Ok(held);
+            Some(wanted) if self.plan.adjust.is_none() => {
+                window::first(self.best(wanted, work)?, wanted, work)
             }
-            let growth = (1.2 * wanted as f64 / held.total() as f64).clamp(1.5, 16.0);
-            itemsets = (found.iter().map(Held::total).sum::<usize>() as f64 * growth).ceil() as usize;
+            wanted => {
+                let all = Held::new(self.produce(work, |_| Ok(Recorder::new(work.account())))?)?;
+                window::first(all, wanted.unwrap_or(usize::MAX), work)
+            }
         }
     }
 
@@ -123,31 +112,7 @@ impl<'a> Run<'a> {
         self.strands.iter().map(find).collect()
     }
 
-    /// Each strand's itemsets down to the class of the `wanted`-th best of them all, and that class.
-    fn find_best(&self, wanted: usize, work: &Work) -> Result<(Vec<Held>, Class)> {
-        let attempt = |min_count: u32| {
-            let cutoff = Cutoff::new(wanted, self.is_derived());
-            let find = |strand| {
-                let sinks = Search { min_count, ..self.search(strand) }
-                    .run(work, || Ok(cutoff.sink(work.account())))?;
-                Held::new(sinks.into_iter().map(Best::finish).collect())
-            };
-            let found = self.strands.iter().map(find).collect::<Result<Vec<_>>>()?;
-            Ok((found, cutoff.floor()))
-        };
-        // The count of the item in that place is often low enough, and spares the search the rare ones.
-        let mut counts = Buffer::collect(work.account(), self.view.counts().iter().copied())?;
-        let is_likely =
-            wanted < counts.len() && self.plan.kind != Kind::Maximal && self.strands[0].required.is_empty();
-        let guess = if is_likely { *counts.select_nth_unstable_by(wanted, |a, b| b.cmp(a)).1 } else { 0 };
-        let (found, floor) = match (guess > self.min_count).then(|| attempt(guess)).transpose()? {
-            Some((found, floor)) if floor != Class::WORST => (found, floor),
-            _ => attempt(self.min_count)?,
-        };
-        Ok((found.iter().map(|held| held.above(floor, work)).collect::<Result<_>>()?, floor))
-    }
-
-    fn derive<S: Receiver>(
+    pub fn derive<S: Receiver>(
         &mut self,
         found: &[Held],
         work: &Work,
@@ -210,7 +175,7 @@ impl<'a> Run<'a> {
 
     /// For each strand, the counts of every subset of its itemsets.
     fn count_subsets(&self, found: &[Held], work: &Work) -> Result<Vec<Subsets>> {
-        let (rows, counts) = (self.view.rows(), self.view.counts());
+        let (rows, counts) = (self.rows, self.counts);
         let mut covers = None;
         if self.strands.iter().any(|strand| !strand.required.is_empty()) {
             let mut is_used = Buffer::filled(work.account(), false, counts.len())?;
@@ -286,6 +251,13 @@ impl<'a> Run<'a> {
             };
             return LengthCounts::sum(&held.share(work, new_sink, count)?);
         }
+        self.count_all(work)
+    }
+
+    /// The same, whatever `most_frequent` says.
+    pub fn count_all(&mut self, work: &Work) -> Result<BTreeMap<usize, u128>> {
+        let lengths = self.plan.lengths;
+        let new_sink = || Ok(LengthCounts::new(lengths));
         if self.plan.kind != Kind::Rules || !self.plan.criteria.admit_all() {
             return LengthCounts::sum(&self.produce(work, |_| new_sink())?);
         }

@@ -1,6 +1,7 @@
 //! Sorting only what is asked for. A page is found by scanning the held results, and only the rows
 //! that rank near it are spelled out and compared by name.
 
+use super::cutoff::Cutoff;
 use super::held::{Held, Recorder};
 use super::order::{Key, Rank};
 use super::{Improvements, Receiver, Sort};
@@ -9,6 +10,7 @@ use crate::dataset::Item;
 use crate::error::Result;
 use crate::mining::{Class, Group, Lengths, Path, Sink, Stack};
 use crate::rules::{RuleSink, Split};
+use hashbrown::HashMap;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -75,10 +77,6 @@ impl Window {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn class_at(&self, position: usize) -> Class {
-        self.rows[position - self.before].rank.1
     }
 
     fn push(&mut self, rank: Rank, items: &[Item], mut split: Split) -> Result<()> {
@@ -187,7 +185,11 @@ pub(super) fn first(held: Held, wanted: usize, work: &Work) -> Result<Held> {
         return Ok(held);
     }
     let sorter = Sorter { held: &held, sort: Sort::BY_COUNT, transactions: 0, improvements: None, work };
-    let last = sorter.window(wanted - 1..wanted)?.class_at(wanted - 1);
+    let cutoff = Cutoff::new(wanted, true);
+    for Census(classes) in sorter.scan(|| Ok(Census(HashMap::new())))? {
+        cutoff.raise(classes.into_iter());
+    }
+    let last = cutoff.floor();
     let better = held.above(Class(last.0 - 1), work)?;
     let rank = Sort::BY_COUNT.of_class(last);
     let (ties, mut recorder) =
@@ -198,11 +200,25 @@ pub(super) fn first(held: Held, wanted: usize, work: &Work) -> Result<Held> {
 
 trait Visitor: Send {
     /// Nothing that ranks after this is of interest.
-    fn high(&self) -> Rank;
+    fn high(&self) -> Rank {
+        Rank::LAST
+    }
+
     /// Meets `size` results of one rank, and says whether it wants them spelled out.
     fn meet(&mut self, rank: Rank, size: usize) -> Result<bool>;
     fn take(&mut self, _: Rank, _: &[Item], _: Split) -> Result<()> {
         Ok(())
+    }
+}
+
+/// How many results each class has.
+struct Census(HashMap<Class, u64>);
+
+impl Visitor for Census {
+    #[inline(always)]
+    fn meet(&mut self, rank: Rank, size: usize) -> Result<bool> {
+        *self.0.entry(rank.1).or_default() += size as u64;
+        Ok(false)
     }
 }
 
@@ -213,10 +229,6 @@ struct Sampler {
 }
 
 impl Visitor for Sampler {
-    fn high(&self) -> Rank {
-        Rank::LAST
-    }
-
     #[inline(always)]
     fn meet(&mut self, rank: Rank, size: usize) -> Result<bool> {
         self.due += size;

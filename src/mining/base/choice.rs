@@ -1,8 +1,8 @@
-//! Which form a new base takes. The constants are costs measured with `benches/`.
+//! Which form a new base takes. The constants were tuned by timing sparse and dense data.
 
 use super::super::{Goal, Lattice, Search};
-use super::Base;
 use super::words::{Words, first_bits};
+use super::{Base, Entry};
 use crate::error::Result;
 
 /// A way to store a conditional base.
@@ -60,39 +60,36 @@ impl Choice<'_> {
     /// Whether the commonest items would be frequent together even if they were independent.
     #[inline(always)]
     fn is_deep(self, base: &Base) -> bool {
-        let depth = knob("DEPTH", 6);
-        if base.candidates.min(self.room) < depth || (self.count as usize) < knob("ROWS", 65) {
+        const DEPTH: usize = 8;
+        if base.candidates.min(self.room) < DEPTH || self.count <= 64 {
             return false;
         }
         let rows = f64::from(self.count);
         let together =
-            base.entries[..depth].iter().fold(rows, |count, entry| count * f64::from(entry.count) / rows);
+            base.entries[..DEPTH].iter().fold(rows, |count, entry| count * f64::from(entry.count) / rows);
         together >= f64::from(self.min_count)
     }
 
     /// Whether walking each item's rows costs less than intersecting each pair of bit sets.
     fn is_sparse(self, base: &Base) -> bool {
-        let cells =
-            |entries: &[super::Entry]| entries.iter().map(|entry| f64::from(entry.count)).sum::<f64>();
+        let cells = |entries: &[Entry]| entries.iter().map(|entry| f64::from(entry.count)).sum::<f64>();
         let (rows, candidates) = (f64::from(self.count), base.candidates as f64);
         let seen = if self.search.goal.needs_witnesses() { 1.0 } else { 0.5 };
         let row_length = cells(&base.entries) / rows + 1.0;
-        let lists = cells(&base.entries[..base.candidates])
-            * (knob("VISIT", 30) as f64 + 5.0 * seen * row_length)
-            + 200.0 * candidates;
+        // In processor cycles: to reach a row and to handle a cell, against the words of a bit set.
+        let lists =
+            cells(&base.entries[..base.candidates]) * (15.0 + 5.0 * seen * row_length) + 200.0 * candidates;
         let columns = candidates * seen * base.entries.len() as f64 * (2.0 + rows / 100.0);
         lists < columns
     }
 
-    /// How many candidates a lattice should cover: about as many as make it the size of the rows.
+    /// How many candidates a lattice should cover: enough to make it about as much work as the rows are.
     #[inline(always)]
     pub fn lattice_width(self, base: &Base) -> usize {
         if !matches!(self.search.goal, Goal::Frequent | Goal::Closed) || self.room < 4 {
             return 0;
         }
-        (base.words.len().max(1).ilog2() as usize + knob("LAT", 3))
-            .clamp(6, Lattice::WIDEST)
-            .min(base.candidates)
+        (base.words.len().max(1).ilog2() as usize + 4).clamp(6, Lattice::WIDEST).min(base.candidates)
     }
 
     /// The bits that two rows must agree on to be merged. To judge closedness it is enough to know
@@ -101,21 +98,4 @@ impl Choice<'_> {
     pub fn distinguishing(self, base: &Base) -> u64 {
         if self.search.goal == Goal::Closed { first_bits(base.candidates) } else { u64::MAX }
     }
-}
-
-#[inline(always)]
-fn knob(name: &str, default: usize) -> usize {
-    static KNOBS: std::sync::LazyLock<[Option<usize>; 6]> = std::sync::LazyLock::new(|| {
-        ["DEPTH", "ROWS", "VISIT", "LAT", "KA", "KB"]
-            .map(|name| std::env::var(name).ok().and_then(|v| v.parse().ok()))
-    });
-    KNOBS[match name {
-        "DEPTH" => 0,
-        "ROWS" => 1,
-        "VISIT" => 2,
-        "LAT" => 3,
-        "KA" => 4,
-        _ => 5,
-    }]
-    .unwrap_or(default)
 }

@@ -128,6 +128,12 @@ impl Base {
         self.lead
     }
 
+    /// How many steps it takes to search this base: one for the lead, and one for each other candidate.
+    #[inline(always)]
+    pub fn turns(&self) -> usize {
+        self.candidates - self.lead.saturating_sub(1)
+    }
+
     /// The rows of a base that has a lattice.
     #[inline(always)]
     pub fn words(&self) -> &Words {
