@@ -5,7 +5,7 @@ from functools import partial
 from .files import Data
 from .harness import Server, best, heading, mine, ms, row, seconds, serve
 
-ITEMSETS, RULES = "itemsets?min_support=0.12", "rules?min_support=0.15&max_consequent=1"
+ITEMSETS, RULES = "itemsets?min_support=0.05", "rules?min_support=0.07&max_consequent=1"
 KEYS = (
     "count length confidence lift conviction jaccard cosine kulczynski imbalance certainty zhang odds_ratio phi "
     "chi_squared p_value improvement confidence_low"
@@ -19,9 +19,9 @@ def requests(first: str, second: str, rare: str) -> list[str]:
         "itemsets",
         "rules",
         "rules?most_frequent=100000",
-        "counts?min_support=0.12",
+        "counts?min_support=0.05",
         RULES,
-        "rules?min_support=0.15&min_confidence=0.8",
+        "rules?min_support=0.07&min_confidence=0.8",
         *(
             f"{RULES}&{constraint}"
             for constraint in (
