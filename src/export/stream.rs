@@ -70,6 +70,8 @@ impl Stream {
         let mut writer =
             Writer::of(results, presentation, catalog.as_ref(), results.total().min(1 << 12), work)?;
         writer.text = text;
+        // Room for the whole chunk at once spares it being copied as it grows.
+        writer.text.write(CHUNK.min(64 * results.total()), |_| ())?;
         let end = if presentation.is_sorted { results.total() } else { results.blocks() };
         while next < end && writer.text.len() < CHUNK {
             work.check()?;

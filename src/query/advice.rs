@@ -47,7 +47,7 @@ fn fitting_count(plan: &Plan, work: &Work) -> Option<(u32, usize)> {
     let (started, memory) = (Instant::now(), work.account().most() / 8 * 7);
     let (fails, highest) =
         plan.on_data(work, |run| Ok((run.min_count, run.counts.iter().copied().max()))).ok()?;
-    // The first try finds next to nothing, so its time is what it costs to go through the data at all.
+    // The first try with results finds few, so its time is what it costs to go through the data at all.
     let (mut fitting, mut overhead) = (None, None);
     let load = |count| {
         let is_late = fitting.is_some() && started.elapsed() > 2 * LONG;
@@ -56,7 +56,10 @@ fn fitting_count(plan: &Plan, work: &Work) -> Option<(u32, usize)> {
             (Plan { threshold: Some(Threshold::Count(count)), ..plan.clone() }, Instant::now());
         let time = overhead.map_or(Duration::MAX, |overhead| LONG + 8 * overhead);
         let Ok(results) = trial.attempt(&work.trial(memory, time)) else { return Some(f64::INFINITY) };
-        fitting = (results.total() > 0).then(|| (count, results.total()));
+        if results.total() == 0 {
+            return Some(0.0);
+        }
+        fitting = Some((count, results.total()));
         let extra = tried.elapsed().saturating_sub(4 * *overhead.get_or_insert(tried.elapsed()));
         Some((extra.div_duration_f64(LONG) * memory as f64).max(results.bytes() as f64))
     };

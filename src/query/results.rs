@@ -7,7 +7,7 @@ use super::{Context, Kind, Plan, Receiver, Sort, Window, advice};
 use crate::budget::Work;
 use crate::dataset::{Dataset, Item};
 use crate::error::Result;
-use crate::mining::{Class, Group, LengthCounts, Sink, Stack};
+use crate::mining::{Class, Group, LengthCounts, Sink, Stack, Vector};
 use crate::page::Note;
 use crate::rules::measures::{Contingency, improvement};
 use crate::rules::{RuleSink, Split, Subsets};
@@ -167,7 +167,10 @@ impl Results {
 
     /// Reports the results of one block.
     pub fn replay(&self, block: usize, receiver: &mut impl Receiver) -> Result<()> {
-        self.held.block(block).replay(receiver)
+        Vector::default().run(
+            #[inline(always)]
+            || self.held.block(block).replay(receiver),
+        )
     }
 
     fn windows(&self) -> MutexGuard<'_, Vec<(Sort, Arc<Window>)>> {

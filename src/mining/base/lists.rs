@@ -30,11 +30,11 @@ impl Lists {
         // A row with one item adds nothing to any survey.
         let append = |paths: &mut Paths, batch| paths.append(rows.range(batch), ranks, 2);
         let parts = work.share(rows.batches(), || Ok(Paths::new(work.account())), append)?;
-        let index = |paths| {
+        let index = |mut paths: Paths| {
+            paths.cells.resize(paths.len + SLACK, END)?;
+            paths.cells.shrink_to_fit();
             let mut part = Part { paths, ..Part::new(work.account()) };
-            part.index(width, work)?;
-            part.paths.cells.shrink_to_fit();
-            Ok(part)
+            part.index(width, work).map(|()| part)
         };
         work.map(parts, index).map(Self)
     }
