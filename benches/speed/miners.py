@@ -19,7 +19,7 @@ from .harness import best, heading, mine, ms, row, seconds
 
 PATIENCE = 20
 # mlxtend takes far longer than the others, and builds a data frame of all its results.
-MLXTEND_PATIENCE, MLXTEND_RESULTS = 8, 250_000
+MLXTEND_PATIENCE, MLXTEND_RESULTS = 10, 12_000
 GENERATED = [
     ("clicks", 500_000, {"frequent": 20, "closed": 20, "maximal": 20, "rules": 50}),
     ("clicks", 500_000, {"frequent": 2_500}),
@@ -76,7 +76,7 @@ def patiently(work: Callable[[], float], patience: int = PATIENCE) -> tuple[floa
 
 def run(seed: int, folder: Path | None, chart: Path | None) -> None:
     warnings.simplefilter("ignore")
-    heading("Data", "Kind", "Count", "Results", "Basketry", "One thread", "PyFIM", "Ratio", "mlxtend")
+    heading("Data", "Kind", "Count", "Results", "Basketry", "One thread", "Counting only", "PyFIM", "Ratio", "mlxtend")
     ratios: dict[str, tuple[float, float]] = {}
     for name, file, kind, min_count in cases(seed, folder):
         query = f"kind={kind}&min_count={min_count}" + (
@@ -84,6 +84,8 @@ def run(seed: int, folder: Path | None, chart: Path | None) -> None:
         )
         total = int(mine(file, query, "--count", output=subprocess.PIPE))
         two, one = (best(partial(mine, file, query, "--format=fimi", threads=threads)) for threads in (2, 1))
+
+        counting = best(partial(mine, file, query, "--count"))
 
         rows = [line.split() for line in file.read_text().splitlines()]
         runs = [patiently(partial(pyfim, miner, rows, kind, min_count)) for miner in (fim.fpgrowth, fim.eclat)]
@@ -105,6 +107,7 @@ def run(seed: int, folder: Path | None, chart: Path | None) -> None:
             f"{total:,}",
             ms(two),
             ms(one),
+            ms(counting),
             over + ms(peer),
             f"{over}{peer / two:.1f}x",
             slow,

@@ -10,7 +10,8 @@ const LARGE: usize = 2 << 20;
 pub struct Allocator;
 
 impl Allocator {
-    /// Call once, at start. Left alone, glibc learns to keep freed blocks of up to 32 MiB, in each of many arenas.
+    /// Call once, at start. Left alone, glibc learns to keep freed blocks of up to 32 MiB, in each of
+    /// many arenas.
     pub fn return_freed_memory() {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         // SAFETY: `mallopt` only sets parameters, under the allocator's own lock.

@@ -4,7 +4,7 @@ use super::text::{Labels, Memo, Pen, Piece, Spelling, Text, quoted};
 use crate::budget::Account;
 use crate::dataset::Texts;
 use crate::error::Result;
-use crate::mining::{Group, Stack};
+use crate::mining::{Group, Lattice, Path, Stack};
 use crate::rules::Split;
 
 pub struct Fimi<'a> {
@@ -14,6 +14,9 @@ pub struct Fimi<'a> {
     endings: Memo,
     /// The length of each line of the group being written.
     lengths: Vec<u32>,
+    /// The text of each cell in a run of a lattice, and where each starts.
+    cells: Text,
+    cell_starts: [usize; 65],
 }
 
 fn spell(name: &str) -> String {
@@ -37,6 +40,8 @@ impl<'a> Fimi<'a> {
             spelling: Spelling::new(account)?,
             endings: Memo::new(rows.min(1 << 15), account)?,
             lengths: vec![0; Self::GROUP],
+            cells: Text::new(account),
+            cell_starts: [0; 65],
         })
     }
 
@@ -63,13 +68,65 @@ impl<'a> Fimi<'a> {
         }
         let first = out.len();
         self.line(&mut group.path.items, count, out)?;
-        if group.path.optional.is_empty() { Ok(()) } else { self.double(&group.path.optional, first, out) }
+        self.double(&group.path.optional, first, out)
     }
 
     #[inline(never)]
     fn each_line(&mut self, group: Group, out: &mut Text) -> Result<()> {
         let count = group.count;
         group.expand(|items| self.line(items, count, out))
+    }
+
+    /// Spells each choice of the items that vary within the runs of `lattice`.
+    #[inline(always)]
+    pub fn prepare_runs(&mut self, lattice: &Lattice) -> Result<()> {
+        self.cells.truncate(0);
+        for (bit, &item) in lattice.items().iter().take(Lattice::LOW).enumerate() {
+            let (label, starts) = (self.labels.get(item)?, &mut self.cell_starts);
+            self.cells.write(
+                self.cells.len() + (label.len << bit),
+                #[inline(always)]
+                |pen| {
+                    for without in 0..1 << bit {
+                        pen.paste::<16>(label);
+                        pen.repeat::<32>(starts[without], starts[without + 1] - starts[without]);
+                        starts[(1 << bit) + without + 1] = pen.at;
+                    }
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Writes the results of one run: each is the path, its own cell and its count.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        path: &mut Path,
+        mut results: u64,
+        counts: &[u32; 64],
+        out: &mut Text,
+    ) -> Result<()> {
+        let unchanged = path.items.take_unchanged();
+        self.spelling.update(&path.items, unchanged, &mut self.labels)?;
+        while results != 0 {
+            let (cell, first) = (results.trailing_zeros() as usize % 64, out.len());
+            results &= results - 1;
+            let own =
+                self.cells.piece(self.cell_starts[cell], self.cell_starts[cell + 1] - self.cell_starts[cell]);
+            let (shared, ending) = (self.spelling.whole(), ending(&mut self.endings, counts[cell])?);
+            out.write(
+                shared.len + own.len + ending.len,
+                #[inline(always)]
+                |pen| {
+                    pen.paste::<64>(shared);
+                    pen.paste::<32>(own);
+                    pen.paste::<16>(ending);
+                },
+            )?;
+            self.double(&path.optional, first, out)?;
+        }
+        Ok(())
     }
 
     /// Each optional item doubles the lines from `first` on: it goes before a copy of every one of them.

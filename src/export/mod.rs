@@ -14,7 +14,7 @@ pub use stream::{Stream, write};
 pub use table::table;
 
 use crate::error::Result;
-use crate::page::PAGE_PARAMS;
+use crate::page::{PAGE_PARAMS, Paging};
 use crate::params::{Param, Params, Shape};
 use crate::query::{Kind, ORDER, Purpose, SORT, Sort};
 
@@ -46,7 +46,7 @@ pub struct Presentation {
     sort: Sort,
     is_sorted: bool,
     all_measures: bool,
-    paging: crate::page::Paging,
+    paging: Paging,
 }
 
 impl Presentation {
@@ -83,7 +83,7 @@ impl Presentation {
             sort: Sort::new(kind, params)?,
             is_sorted,
             all_measures,
-            paging: crate::page::Paging::new(params),
+            paging: Paging::new(params),
         })
     }
 

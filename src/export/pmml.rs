@@ -1,4 +1,5 @@
-//! Rules as a PMML 4.4 `AssociationModel`, which lists the items and the sides before the rules that refer to them.
+//! Rules as a PMML 4.4 `AssociationModel`, which lists the items and the sides before the rules that
+//! refer to them.
 
 use super::text::Text;
 use crate::budget::{Buffer, Reservation, Work};

@@ -118,5 +118,5 @@ pub fn write(plan: &Plan, presentation: &Presentation, outlet: Outlet, work: &Wo
         }
         Writer::direct(presentation, &plan.dataset().names, context, outlet, work)
     })?;
-    writers.into_iter().try_for_each(|mut writer| writer.flush(1))
+    writers.into_iter().try_for_each(Writer::finish)
 }

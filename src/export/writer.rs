@@ -8,8 +8,8 @@ use super::{Format, Presentation};
 use crate::budget::Work;
 use crate::dataset::Texts;
 use crate::error::Result;
-use crate::mining::{Group, Sink, Stack};
-use crate::query::{Context, Results};
+use crate::mining::{Group, Lattice, Lengths, Path, Sink, Stack, Vector};
+use crate::query::{Context, Improvements, Results};
 use crate::rules::{RuleSink, Split};
 
 /// Takes whole lines from any thread.
@@ -67,14 +67,9 @@ impl<'a> Writer<'a> {
         Ok(Self { style, text: Text::new(work.account()), outlet: None })
     }
 
-    /// Passes the text on if there are at least `least` bytes of it.
-    #[inline(always)]
-    pub fn flush(&mut self, least: usize) -> Result<()> {
-        if let Some(outlet) = self.outlet.filter(|_| self.text.len() >= least) {
-            outlet(self.text.as_bytes())?;
-            self.text.truncate(0);
-        }
-        Ok(())
+    /// Passes on what is left.
+    pub fn finish(mut self) -> Result<()> {
+        flush(&mut self.text, self.outlet, 1)
     }
 
     #[inline(always)]
@@ -84,12 +79,12 @@ impl<'a> Writer<'a> {
             Style::Records(records) => records.group(group, &mut self.text)?,
             Style::Pmml(..) => unreachable!("PMML is refused for itemsets"),
         }
-        self.flush(Self::BATCH)
+        flush(&mut self.text, self.outlet, Self::BATCH)
     }
 
     #[inline(never)]
     fn large_group(&mut self, group: Group) -> Result<()> {
-        let vector = crate::mining::Vector::default();
+        let vector = Vector::default();
         let mut write = |piece: Group| {
             vector
                 .run(
@@ -102,12 +97,22 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// Passes the text on if there are at least `least` bytes of it.
+#[inline(always)]
+fn flush(text: &mut Text, outlet: Option<Outlet>, least: usize) -> Result<()> {
+    if let Some(outlet) = outlet.filter(|_| text.len() >= least) {
+        outlet(text.as_bytes())?;
+        text.truncate(0);
+    }
+    Ok(())
+}
+
 impl<'a> Style<'a> {
     fn new(
         presentation: &Presentation,
         names: &'a Texts,
         context: &Context,
-        improvements: Option<&'a crate::query::Improvements>,
+        improvements: Option<&'a Improvements>,
         rows: usize,
         work: &'a Work,
     ) -> Result<Self> {
@@ -121,6 +126,30 @@ impl<'a> Style<'a> {
 }
 
 impl Sink for Writer<'_> {
+    #[inline(always)]
+    fn lattice(&mut self, path: &mut Path, lattice: &Lattice, lengths: Lengths) -> Result<()> {
+        // Spelling the runs' items pays only for more than a few results.
+        let is_plain =
+            path.optional.len() <= 4 && lattice.whole_size(path, lengths).is_some_and(|rows| rows > 32);
+        let (Style::Fimi(fimi), true) = (&mut self.style, is_plain) else {
+            return lattice.each(
+                path,
+                lengths,
+                #[inline(always)]
+                |group| self.group(group),
+            );
+        };
+        fimi.prepare_runs(lattice)?;
+        lattice.each_run(
+            path,
+            #[inline(always)]
+            |path, results, counts| {
+                fimi.run(path, results, counts, &mut self.text)?;
+                flush(&mut self.text, self.outlet, Self::BATCH)
+            },
+        )
+    }
+
     #[inline(always)]
     fn group(&mut self, group: Group) -> Result<()> {
         if group.path.optional.len() <= Fimi::GROUP.ilog2() as usize {
@@ -141,6 +170,6 @@ impl RuleSink for Writer<'_> {
                 catalog.write_rules(items, count, splits, *transactions, &mut self.text)?
             }
         }
-        self.flush(Self::BATCH)
+        flush(&mut self.text, self.outlet, Self::BATCH)
     }
 }

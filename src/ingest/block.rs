@@ -182,7 +182,8 @@ impl<'a> Cell<'a> {
                 && str::from_utf8(self.bytes()).is_ok_and(|text| text.trim().is_empty())
     }
 
-    /// A cell of up to 8 bytes as a number that no other text has: the rest is filled with a byte that text lacks.
+    /// A cell of up to 8 bytes as a number that no other text has: the rest is filled with a byte that
+    /// text lacks.
     #[inline(always)]
     pub fn word(self) -> Option<u64> {
         const FILL: [u64; 9] = [!0, !0 << 8, !0 << 16, !0 << 24, !0 << 32, !0 << 40, !0 << 48, !0 << 56, 0];

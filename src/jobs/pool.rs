@@ -10,7 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
-/// The first is short, so that a crowd gets through it soon. The second is for small work that the crowd slowed.
+/// The first is short, so that a crowd gets through it soon. The second is for small work that the
+/// crowd slowed.
 const TRIALS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(3)];
 /// Requests that may wait for a slot. Jobs are bounded by the board, and chunks by their streams.
 const MOST_WAITING: usize = 256;

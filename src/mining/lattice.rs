@@ -20,6 +20,8 @@ pub struct Lattice {
 impl Lattice {
     /// The most items that a table covers; it then still fits in the second-level cache.
     pub const WIDEST: usize = 14;
+    /// The items that vary within a run of 64 cells.
+    pub const LOW: usize = 6;
 
     #[inline(always)]
     pub(super) fn fill(&mut self, base: &Base, min_count: u32, search: &Search) {
@@ -51,6 +53,35 @@ impl Lattice {
         }
     }
 
+    /// The table's items. The first [`Self::LOW`] tell the cells of one run apart.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// Visits each run of 64 cells that has results, with the items that its cells share on top of
+    /// `path`, a bit for each result, and the counts.
+    #[inline(always)]
+    pub fn each_run(
+        &self,
+        path: &mut Path,
+        mut visit: impl FnMut(&mut Path, u64, &[u32; 64]) -> Result<()>,
+    ) -> Result<()> {
+        let (fixed, mut previous) = (path.items.len(), 0);
+        for ((run, &results), counts) in (0..).zip(&self.results).zip(self.counts.as_chunks().0) {
+            if results != 0 {
+                self.move_path(
+                    path,
+                    fixed,
+                    std::mem::replace(&mut previous, run << Self::LOW),
+                    run << Self::LOW,
+                );
+                visit(path, results, counts)?;
+            }
+        }
+        path.items.truncate(fixed);
+        Ok(())
+    }
+
     /// Visits each result as a group under `path`.
     #[inline(always)]
     pub fn each(
@@ -59,27 +90,44 @@ impl Lattice {
         lengths: Lengths,
         mut visit: impl FnMut(Group) -> Result<()>,
     ) -> Result<()> {
-        let (fixed, mut previous) = (path.items.len(), 0u32);
-        for (word, &bits) in self.results.iter().enumerate() {
-            let mut bits = bits;
-            while bits != 0 {
-                let cell = word as u32 * 64 + bits.trailing_zeros();
-                bits &= bits - 1;
-                // Items go on the path from the highest bit down, so neighbours share all but the last few.
-                let mut added = cell & (u32::MAX >> (cell ^ previous).leading_zeros());
-                path.items.truncate(fixed + (cell ^ added).count_ones() as usize);
-                while added != 0 {
-                    path.items.push(self.items[added.ilog2() as usize]);
-                    added ^= 1 << added.ilog2();
+        self.each_run(
+            path,
+            #[inline(always)]
+            |path, mut results, counts| {
+                let (fixed, mut previous) = (path.items.len(), 0);
+                while results != 0 {
+                    let cell = results.trailing_zeros();
+                    results &= results - 1;
+                    self.move_path(path, fixed, std::mem::replace(&mut previous, cell), cell);
+                    if let Some(group) = Group::new(path, counts[cell as usize % 64], lengths) {
+                        visit(group)?;
+                    }
                 }
-                previous = cell;
-                if let Some(group) = Group::new(path, self.counts[cell as usize], lengths) {
-                    visit(group)?;
-                }
-            }
+                Ok(())
+            },
+        )
+    }
+
+    /// Items go on the path from the highest bit down, so neighbouring cells share all but the last few.
+    #[inline(always)]
+    fn move_path(&self, path: &mut Path, fixed: usize, from: u32, to: u32) {
+        let mut added = to & u32::MAX.unbounded_shr((from ^ to).leading_zeros());
+        path.items.truncate(fixed + (to ^ added).count_ones() as usize);
+        while added != 0 {
+            path.items.push(self.items[added.ilog2() as usize]);
+            added ^= 1 << added.ilog2();
         }
-        path.items.truncate(fixed);
-        Ok(())
+    }
+
+    /// How many itemsets the results stand for under `path`, if `lengths` cannot rule any of them out.
+    #[inline(always)]
+    pub fn whole_size(&self, path: &Path, lengths: Lengths) -> Option<u64> {
+        let (fixed, optional) = (path.items.len(), path.optional.len());
+        let is_whole = lengths.least <= fixed + 1
+            && fixed + optional + self.items.len() <= lengths.most
+            && optional < 32;
+        let results: u64 = self.results.iter().map(|run| u64::from(run.count_ones())).sum();
+        is_whole.then(|| results << optional)
     }
 
     /// Adds to `sizes[n]` the number of results that hold `n` of the table's items.

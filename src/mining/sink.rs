@@ -54,7 +54,8 @@ impl Class {
     }
 }
 
-/// Itemsets with one count: the path's items, with each choice of its optional items that gives one of `lengths`.
+/// Itemsets with one count: the path's items, with each choice of its optional items that gives one of
+/// `lengths`.
 pub struct Group<'a> {
     pub path: &'a mut Path,
     pub count: u32,

@@ -6,7 +6,8 @@
 use super::Kind;
 use super::cutoff::{Best, Cutoff};
 use super::descent::descend;
-use super::held::{Held, Recorder};
+use super::held::Held;
+use super::recording::Recorder;
 use super::run::{Context, Run};
 use crate::budget::Work;
 use crate::dataset::Rows;
@@ -53,7 +54,7 @@ impl Run<'_> {
     fn best_of(&mut self, itemsets: usize, work: &Work) -> Result<Round> {
         let cutoff = Cutoff::new(itemsets, self.is_derived());
         let find = |strand| {
-            let sinks = self.search(strand).run(work, || Ok(cutoff.sink(work.account())))?;
+            let sinks = self.search(strand).run(work, || Ok(cutoff.sink(work)))?;
             Held::new(sinks.into_iter().map(Best::finish).collect())
         };
         let mut found = self.strands.iter().map(find).collect::<Result<Vec<_>>>()?;
@@ -63,7 +64,7 @@ impl Run<'_> {
             found = found.iter().map(|held| held.above(cutoff.floor(), work)).collect::<Result<_>>()?;
         }
         let used = found.iter().map(Held::total).sum();
-        let record = |_: &Context| Ok(Recorder::new(work.account()));
+        let record = |_: &Context| Ok(Recorder::new(work));
         let held = if self.is_derived() {
             Held::new(self.derive(&found, work, record)?)?
         } else {

@@ -1,7 +1,7 @@
 //! `most_frequent`: a floor that rises as results come in, so that the search cuts more and more.
 
-use super::held::Recorder;
-use crate::budget::Account;
+use super::recording::Recorder;
+use crate::budget::Work;
 use crate::error::Result;
 use crate::mining::{Class, Group, Sink};
 use hashbrown::HashMap;
@@ -43,10 +43,10 @@ impl Cutoff {
         self.raise(std::iter::empty())
     }
 
-    pub fn sink(&self, account: &Account) -> Best<'_> {
+    pub fn sink(&self, work: &Work) -> Best<'_> {
         Best {
             cutoff: self,
-            recorder: Recorder::new(account),
+            recorder: Recorder::new(work),
             floor: self.floor(),
             found: HashMap::new(),
             unreported: 0,

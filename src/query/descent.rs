@@ -1,7 +1,10 @@
 //! Finding the threshold that gives a wanted amount, by trying thresholds from above.
 
-/// Lowers a threshold from `highest` until its `total` is near enough to `wanted` to reckon the rest. Totals grow roughly as a
-/// power of the threshold, and each step aims at a few times more, so the last step costs the most.
+/// Lowers a threshold from `highest` until its `total` is near enough to `wanted` to reckon the rest.
+/// Gives nothing if `total` does, if even `lowest` gives too little, or if the total jumps past `wanted`.
+///
+/// Totals grow roughly as a power of the threshold, so steps are taken in its logarithm, the depth.
+/// Each aims at a few times more than the last, so all of them together cost little more than the last.
 pub fn descend(
     highest: u32,
     lowest: u32,

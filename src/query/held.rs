@@ -1,158 +1,10 @@
-//! Results held compactly, as a recording of what the search reported.
-//!
-//! A record holds only how its itemset differs from the one before, so most take 8 bytes, however
-//! many itemsets their group stands for. Records are cut into blocks that can be replayed alone.
+//! Results held in memory.
 
-use super::Receiver;
-use crate::budget::{Account, Buffer, Work};
-use crate::error::{Code, Error, Result};
-use crate::mining::{Class, Group, Lengths, Path, Sink, Stack, Vector};
+use super::recording::{Block, MOST_ROWS, Recorder, too_many_rows};
+use crate::budget::Work;
+use crate::error::Result;
+use crate::mining::{Class, Group, Sink, Stack, Vector};
 use crate::rules::{RuleSink, Split};
-
-/// The most rows that a result may have.
-pub const MOST_ROWS: u64 = 1 << 32;
-/// Roughly how many items the rows of a block hold between them.
-const BLOCK_ITEMS: u64 = 1 << 15;
-
-const OPTIONAL_CHANGES: u32 = 1;
-const SOME_LENGTHS: u32 = 2;
-const HAS_RULES: u32 = 4;
-
-pub fn too_many_rows() -> Error {
-    Code::TooManyResults.because("There are more than 2^32 results")
-}
-
-#[derive(Clone, Copy)]
-struct Span {
-    start: usize,
-    best: Class,
-}
-
-/// A sink that records. Numbers take one 16-bit unit for each 15 of their bits.
-pub struct Recorder {
-    units: Buffer<u16>,
-    blocks: Buffer<Span>,
-    rows: u64,
-    worst: Class,
-    /// Items in the rows of the last block.
-    filled: u64,
-    /// How many optional items the last record had.
-    optional: usize,
-}
-
-impl Recorder {
-    pub fn new(account: &Account) -> Self {
-        Self {
-            units: Buffer::new(account),
-            blocks: Buffer::new(account),
-            rows: 0,
-            worst: Class(0),
-            filled: BLOCK_ITEMS,
-            optional: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn put(&mut self, mut number: u32) -> Result<()> {
-        while number >= 1 << 15 {
-            self.units.push(number as u16 | 1 << 15)?;
-            number >>= 15;
-        }
-        self.units.push(number as u16)
-    }
-
-    /// Starts a record of `rows` rows, and says whether it is the first of its block.
-    #[inline(always)]
-    fn begin(&mut self, class: Class, rows: u64, longest: usize) -> Result<bool> {
-        let is_first = self.filled >= BLOCK_ITEMS;
-        if is_first {
-            if self.rows > MOST_ROWS {
-                return Err(too_many_rows());
-            }
-            self.blocks.push(Span { start: self.units.len(), best: class })?;
-            self.filled = 0;
-        } else if let Some(block) = self.blocks.last_mut() {
-            block.best = block.best.min(class);
-        }
-        self.rows += rows;
-        self.worst = self.worst.max(Class::new(class.count(), longest));
-        self.filled += rows * longest as u64;
-        Ok(is_first)
-    }
-
-    #[inline(always)]
-    fn put_stack(&mut self, stack: &[u32], unchanged: usize, flags: u32) -> Result<()> {
-        self.put(unchanged as u32)?;
-        self.put(((stack.len() - unchanged) as u32) << 3 | flags)?;
-        for &item in &stack[unchanged..] {
-            self.put(item)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn record(&mut self, group: Group, rows: u64) -> Result<()> {
-        let is_first = self.begin(Class::new(group.count, group.lengths.least), rows, group.lengths.most)?;
-        let is_whole = group.is_whole();
-        let Path { items, optional } = group.path;
-        let unchanged =
-            [items.take_unchanged(), optional.take_unchanged()].map(|len| if is_first { 0 } else { len });
-        let optional_changes = unchanged[1] != optional.len() || optional.len() != self.optional;
-        self.optional = optional.len();
-        let flags =
-            if optional_changes { OPTIONAL_CHANGES } else { 0 } | if is_whole { 0 } else { SOME_LENGTHS };
-        self.put_stack(items, unchanged[0], flags)?;
-        self.put(group.count)?;
-        if optional_changes {
-            self.put_stack(optional, unchanged[1], 0)?;
-        }
-        if !is_whole {
-            self.put(group.lengths.least as u32)?;
-            self.put(group.lengths.most as u32)?;
-        }
-        Ok(())
-    }
-
-    /// Records a large group in pieces, until at least `enough` of its rows are recorded.
-    pub fn record_first(&mut self, group: Group, enough: u64) -> Result<()> {
-        if self.rows.saturating_add(group.size().min(enough)) > MOST_ROWS {
-            return Err(too_many_rows());
-        }
-        let (before, most) = (self.rows, (BLOCK_ITEMS / group.lengths.most as u64).max(1));
-        let mut record = |piece: Group| {
-            let rows = piece.size();
-            self.record(piece, rows).map(|()| self.rows - before < enough)
-        };
-        group.split(most, &mut record).map(drop)
-    }
-}
-
-impl Sink for Recorder {
-    #[inline(always)]
-    fn group(&mut self, group: Group) -> Result<()> {
-        match group.size() {
-            rows @ ..=256 => self.record(group, rows),
-            _ => self.record_first(group, u64::MAX),
-        }
-    }
-}
-
-impl RuleSink for Recorder {
-    #[inline]
-    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
-        let is_first = self.begin(Class::new(count, items.len()), splits.len() as u64, items.len())?;
-        let unchanged = items.take_unchanged();
-        self.put_stack(items, if is_first { 0 } else { unchanged }, HAS_RULES)?;
-        self.put(count)?;
-        self.put(splits.len() as u32)?;
-        for split in splits {
-            self.put(split.consequent)?;
-            self.put(split.antecedent_count - count)?;
-            self.put(split.consequent_count - count)?;
-        }
-        Ok(())
-    }
-}
 
 /// The recordings of every thread.
 pub struct Held {
@@ -161,10 +13,7 @@ pub struct Held {
 
 impl Held {
     pub fn new(mut parts: Vec<Recorder>) -> Result<Self> {
-        for part in &mut parts {
-            part.units.shrink_to_fit();
-            part.blocks.shrink_to_fit();
-        }
+        parts.iter_mut().for_each(Recorder::shrink_to_fit);
         let held = Self { parts };
         if held.total() as u64 > MOST_ROWS { Err(too_many_rows()) } else { Ok(held) }
     }
@@ -174,29 +23,28 @@ impl Held {
     }
 
     pub fn total(&self) -> usize {
-        self.parts.iter().map(|part| part.rows as usize).sum()
+        self.parts.iter().map(Recorder::rows).sum()
     }
 
     /// The class of the last result in the order of counts, or the worst of all if there is none.
     pub fn worst(&self) -> Class {
-        self.parts.iter().filter(|part| part.rows > 0).map(|part| part.worst).max().unwrap_or(Class::WORST)
+        self.parts.iter().filter_map(Recorder::worst).max().unwrap_or(Class::WORST)
     }
 
     pub fn bytes(&self) -> usize {
-        self.parts.iter().map(|part| part.units.bytes() + part.blocks.bytes()).sum()
+        self.parts.iter().map(Recorder::bytes).sum()
     }
 
     pub fn blocks(&self) -> usize {
-        self.parts.iter().map(|part| part.blocks.len()).sum()
+        self.parts.iter().map(Recorder::blocks).sum()
     }
 
     pub fn block(&self, mut index: usize) -> Block<'_> {
         for part in &self.parts {
-            if let Some(&Span { start, best }) = part.blocks.get(index) {
-                let end = part.blocks.get(index + 1).map_or(part.units.len(), |next| next.start);
-                return Block { units: &part.units[start..end], best };
+            if index < part.blocks() {
+                return part.block(index);
             }
-            index -= part.blocks.len();
+            index -= part.blocks();
         }
         unreachable!("there are only `blocks()` blocks")
     }
@@ -220,7 +68,7 @@ impl Held {
 
     /// Only the itemsets or rules that are no worse than `floor`.
     pub fn above(&self, floor: Class, work: &Work) -> Result<Self> {
-        let start = || Ok(Above::new(floor, work.account()));
+        let start = || Ok(Above::new(floor, work));
         let parts =
             self.share(
                 work,
@@ -238,8 +86,8 @@ pub struct Above {
 }
 
 impl Above {
-    pub fn new(floor: Class, account: &Account) -> Self {
-        Self { floor, recorder: Recorder::new(account) }
+    pub fn new(floor: Class, work: &Work) -> Self {
+        Self { floor, recorder: Recorder::new(work) }
     }
 }
 
@@ -260,80 +108,5 @@ impl RuleSink for Above {
         } else {
             Ok(())
         }
-    }
-}
-
-/// Some records, and the best class among them.
-pub struct Block<'a> {
-    units: &'a [u16],
-    pub best: Class,
-}
-
-impl Block<'_> {
-    /// Reports the block's results again.
-    #[inline(always)]
-    pub fn replay(self, receiver: &mut impl Receiver) -> Result<()> {
-        self.decode(receiver, |receiver, items, count, splits| receiver.rules(items, count, splits))
-    }
-
-    /// The same, for a block that is known to hold itemsets.
-    #[inline(always)]
-    pub fn replay_itemsets(self, sink: &mut impl Sink) -> Result<()> {
-        self.decode(sink, |_, _, _, _| unreachable!("a recording holds itemsets or rules, never both"))
-    }
-
-    #[inline(always)]
-    fn decode<S: Sink>(
-        mut self,
-        sink: &mut S,
-        rules: impl Fn(&mut S, &mut Stack, u32, &[Split]) -> Result<()>,
-    ) -> Result<()> {
-        let (mut path, mut splits) = (Path::default(), Vec::new());
-        while !self.units.is_empty() {
-            let flags = self.take_stack(&mut path.items);
-            let count = self.take();
-            if flags & HAS_RULES != 0 {
-                splits.clear();
-                for _ in 0..self.take() {
-                    let (consequent, antecedent_count, consequent_count) =
-                        (self.take(), self.take() + count, self.take() + count);
-                    splits.push(Split { consequent, antecedent_count, consequent_count });
-                }
-                rules(sink, &mut path.items, count, &splits)?;
-                continue;
-            }
-            if flags & OPTIONAL_CHANGES != 0 {
-                self.take_stack(&mut path.optional);
-            }
-            let mut lengths =
-                Lengths { least: path.items.len(), most: path.items.len() + path.optional.len() };
-            if flags & SOME_LENGTHS != 0 {
-                lengths = Lengths { least: self.take() as usize, most: self.take() as usize };
-            }
-            sink.group(Group { path: &mut path, count, lengths })?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> u32 {
-        let (mut number, mut shift) = (0, 0);
-        while let Some(&unit) = self.units.split_off_first() {
-            number |= u32::from(unit & 0x7fff) << shift;
-            if unit < 1 << 15 {
-                break;
-            }
-            shift += 15;
-        }
-        number
-    }
-
-    /// Updates a stack, and gives the record's flags.
-    #[inline(always)]
-    fn take_stack(&mut self, stack: &mut Stack) -> u32 {
-        stack.truncate(self.take() as usize);
-        let added_and_flags = self.take();
-        (0..added_and_flags >> 3).for_each(|_| stack.push(self.take()));
-        added_and_flags & 7
     }
 }

@@ -8,8 +8,10 @@ mod held;
 mod order;
 mod params;
 mod plan;
+mod recording;
 mod results;
 mod run;
+mod sorter;
 mod window;
 
 pub use order::{ORDER, SORT, Sort};

@@ -1,13 +1,14 @@
 //! What running a plan gives.
 
-use super::held::{Held, MOST_ROWS, too_many_rows};
+use super::held::Held;
+use super::recording::{MOST_ROWS, too_many_rows};
 use super::run::Run;
-use super::window::Sorter;
+use super::sorter::Sorter;
 use super::{Context, Kind, Plan, Receiver, Sort, Window, advice};
 use crate::budget::Work;
 use crate::dataset::{Dataset, Item};
 use crate::error::Result;
-use crate::mining::{Class, Group, LengthCounts, Sink, Stack, Vector};
+use crate::mining::{Class, Group, Lattice, LengthCounts, Lengths, Path, Sink, Stack, Vector};
 use crate::page::Note;
 use crate::rules::measures::{Contingency, improvement};
 use crate::rules::{RuleSink, Split, Subsets};
@@ -97,6 +98,19 @@ impl<R: Sink> Sink for Limited<R> {
     #[inline(always)]
     fn group(&mut self, group: Group) -> Result<()> {
         self.admit(group.size())?.group(group)
+    }
+
+    #[inline(always)]
+    fn lattice(&mut self, path: &mut Path, lattice: &Lattice, lengths: Lengths) -> Result<()> {
+        match lattice.whole_size(path, lengths) {
+            Some(rows) => self.admit(rows)?.lattice(path, lattice, lengths),
+            None => lattice.each(
+                path,
+                lengths,
+                #[inline(always)]
+                |group| self.group(group),
+            ),
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Carrying a plan out on its view of the data.
 
-use super::held::{Above, Block, Held, MOST_ROWS, Recorder, too_many_rows};
-use super::{Kind, Plan, Receiver, window};
+use super::held::{Above, Held};
+use super::recording::{Block, MOST_ROWS, Recorder, too_many_rows};
+use super::{Kind, Plan, Receiver, sorter};
 use crate::budget::{Buffer, Work};
 use crate::dataset::{Covers, Field, Filter, Item, Rows, View};
 use crate::error::Result;
@@ -98,17 +99,17 @@ impl<'a> Run<'a> {
         match self.plan.most_frequent {
             // An adjustment depends on every frequent rule.
             Some(wanted) if self.plan.adjust.is_none() => {
-                window::first(self.best(wanted, work)?, wanted, work)
+                sorter::first(self.best(wanted, work)?, wanted, work)
             }
             wanted => {
-                let all = Held::new(self.produce(work, |_| Ok(Recorder::new(work.account())))?)?;
-                window::first(all, wanted.unwrap_or(usize::MAX), work)
+                let all = Held::new(self.produce(work, |_| Ok(Recorder::new(work)))?)?;
+                sorter::first(all, wanted.unwrap_or(usize::MAX), work)
             }
         }
     }
 
     fn find_all(&self, work: &Work) -> Result<Vec<Held>> {
-        let find = |strand| Held::new(self.search(strand).run(work, || Ok(Recorder::new(work.account())))?);
+        let find = |strand| Held::new(self.search(strand).run(work, || Ok(Recorder::new(work)))?);
         self.strands.iter().map(find).collect()
     }
 
@@ -225,7 +226,7 @@ impl<'a> Run<'a> {
     pub fn subsets_above(mut self, floor: Class, work: &Work) -> Result<Vec<(Option<Item>, Subsets)>> {
         self.min_count = self.min_count.max(floor.count());
         let find = |strand| {
-            let sinks = self.search(strand).run(work, || Ok(Above::new(floor, work.account())))?;
+            let sinks = self.search(strand).run(work, || Ok(Above::new(floor, work)))?;
             Held::new(sinks.into_iter().map(|above| above.recorder).collect())
         };
         let found = self.strands.iter().map(find).collect::<Result<Vec<_>>>()?;

@@ -192,7 +192,8 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// Moves the `numbers` that are items to the front of `items`, and replaces each number with how many there are so far.
+/// Moves the `numbers` that are items to the front of `items`, and replaces each number with how many
+/// there are so far.
 fn close_gaps(numbers: &mut [u32], items: &mut [u32]) -> usize {
     let mut kept = 0;
     for number in numbers {

@@ -100,7 +100,8 @@ impl Splitter {
         self.split_by_masks::<false>(block, from..block.text.len()).map(drop)
     }
 
-    /// Unquotes the cell at `from` where it is. Also returns where the next starts, and whether the record ended.
+    /// Unquotes the cell at `from` where it is. Also returns where the next starts, and whether the
+    /// record ended.
     fn read_cell(&mut self, text: &mut [u8], from: usize) -> Result<(Span, usize, bool)> {
         let delimiter = self.delimiter;
         let csv = self

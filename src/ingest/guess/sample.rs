@@ -58,7 +58,8 @@ impl Sample {
         Ok(sink.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Whether the rows are whole numbers between spaces that can only be baskets, and not order lines or marks.
+    /// Whether the rows are whole numbers between spaces that can only be baskets, and not order lines
+    /// or marks.
     pub fn is_fimi(&self) -> bool {
         let cells = || self.records.iter().flat_map(Record::filled);
         let width = self.records.iter().all(|record| record.len == self.width).then_some(self.width);

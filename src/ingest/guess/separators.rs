@@ -99,7 +99,8 @@ fn mixing(texts: &[&str], separator: char) -> f64 {
     share(homes.values().filter(|&&homes| homes > 1).count(), homes.len())
 }
 
-/// The separator of a column whose cells list items. `is_expected` says that its name or a parameter suggests so.
+/// The separator of a column whose cells list items. `is_expected` says that its name or a parameter
+/// suggests so.
 pub fn item_separator(column: &Profile, is_expected: bool) -> Option<u8> {
     let is_bracketed = column.share(|cell| value::bracketed(cell).is_some()) > 0.9;
     if !is_bracketed

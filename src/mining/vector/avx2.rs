@@ -100,7 +100,8 @@ pub fn rerank(cells: &[u32], ranks: &[u32], into: &mut [u32]) -> (usize, usize) 
         let new: __m256i = cast(cells.map(|cell| ranks[cell.wrapping_add(1) as usize]));
         let [ends, dropped] =
             [END, DROPPED].map(|mark| signs(_mm256_cmpeq_epi32(new, _mm256_set1_epi32(mark as i32))));
-        // A carry starts after each end and runs through dropped cells. An end that it reaches is an empty row's.
+        // A carry starts after each end and runs through dropped cells. An end that it reaches is an
+        // empty row's.
         let reached = (ends << 1 | is_empty) + dropped;
         let kept = !(dropped | (reached & ends)) & 255;
         store(&mut into[written..], to_front(new, kept));
