@@ -34,12 +34,14 @@ impl Allocator {
 
 #[inline]
 fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
-    if size >= LARGE && !block.is_null() {
+    // A block with a mapping of its own starts a header past a page. Any other lies among small
+    // blocks, where huge pages would keep freed memory resident.
+    let header = block.addr() % 4096;
+    if size >= LARGE && (1..=64).contains(&header) {
         #[cfg(target_os = "linux")]
         // SAFETY: the block came from `malloc`, and this advice changes no contents. It covers the
         // whole mapping, because a mapping that advice has split can no longer grow in place.
         unsafe {
-            let header = block.addr() % 4096;
             let length = header + libc::malloc_usable_size(block.cast());
             libc::madvise(block.wrapping_sub(header).cast(), length, libc::MADV_HUGEPAGE);
         }

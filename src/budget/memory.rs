@@ -43,6 +43,11 @@ impl Budget {
         self.caches.write().unwrap_or_else(PoisonError::into_inner).push(cache);
     }
 
+    /// What reservations may come to. The rest is for the gaps that the allocator leaves between them.
+    fn usable(&self) -> usize {
+        self.limit - (self.limit / 16).min(128 << 20)
+    }
+
     /// Large accounts leave this much free, so that a small request still fits beside them.
     fn headroom(&self) -> usize {
         self.limit / 16
@@ -56,7 +61,7 @@ impl Budget {
                 return false;
             }
         }
-        if (self.used() + self.freed.load(Relaxed)).saturating_sub(self.limit) > MOST_UNTRIMMED {
+        if (self.used() + self.freed.load(Relaxed)).saturating_sub(self.usable()) > MOST_UNTRIMMED {
             self.freed.store(0, Relaxed);
             Allocator::trim();
         }
@@ -78,7 +83,7 @@ struct Ledger {
 impl Account {
     /// `beside` is memory that the work needs but does not own, such as its dataset.
     pub fn new(budget: &Arc<Budget>, beside: usize) -> Self {
-        let most = (budget.limit - budget.headroom()).saturating_sub(beside);
+        let most = (budget.usable() - budget.headroom()).saturating_sub(beside);
         Self(Arc::new(Ledger { budget: budget.clone(), held: AtomicUsize::new(0), most }))
     }
 
@@ -117,7 +122,7 @@ impl Account {
             return Err(error.hint("Use less data, or raise --memory-limit."));
         }
         let is_small = total <= budget.headroom() / 2;
-        if !budget.take(bytes, budget.limit - if is_small { 0 } else { budget.headroom() }) {
+        if !budget.take(bytes, budget.usable() - if is_small { 0 } else { budget.headroom() }) {
             return Err(Code::Busy
                 .because("Other work holds the memory that this needs")
                 .hint("Try again soon."));

@@ -37,6 +37,7 @@ impl<'a, S: Sink> Walker<'a, S> {
     }
 
     pub fn run(mut self) -> Result<S> {
+        let _lattice_and_stack = self.work.account().reserve(256 << 10)?;
         while let Some(mut task) = self.crew.take() {
             (self.path, self.share) = (task.fork.path.fork(), task.share);
             self.walk(&task.fork.base, task.turn..task.turn + 1).map_err(|error| self.crew.fail(error))?;
