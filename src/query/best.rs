@@ -25,7 +25,7 @@ struct Round {
 
 impl Run<'_> {
     /// Results among which are the first `wanted` by count.
-    pub fn best(&mut self, wanted: usize, work: &Work) -> Result<Held> {
+    pub fn best(&self, wanted: usize, work: &Work) -> Result<Held> {
         let estimate = self.estimate(wanted, work)?;
         let mut min_count = estimate.unwrap_or(1).max(self.min_count);
         let mut itemsets = match self.plan.kind {

@@ -66,6 +66,15 @@ impl Held {
         })
     }
 
+    /// Visits every group of held itemsets, on this thread alone.
+    pub fn each_group(&self, work: &Work, mut visit: impl FnMut(Group) -> Result<()> + Send) -> Result<()> {
+        for index in 0..self.blocks() {
+            work.check()?;
+            self.block(index).replay_itemsets(&mut visit)?;
+        }
+        Ok(())
+    }
+
     /// Only the itemsets or rules that are no worse than `floor`.
     pub fn above(&self, floor: Class, work: &Work) -> Result<Self> {
         let start = || Ok(Above::new(floor, work));

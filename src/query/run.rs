@@ -121,12 +121,7 @@ impl<'a> Run<'a> {
     ) -> Result<Vec<S>> {
         if self.plan.kind == Kind::Generator {
             let mut candidates = Candidates::new(work.account());
-            for index in 0..found[0].blocks() {
-                work.check()?;
-                found[0]
-                    .block(index)
-                    .replay_itemsets(&mut |group: Group| candidates.push(&group.path.items, group.count))?;
-            }
+            found[0].each_group(work, |group| candidates.push(&group.path.items, group.count))?;
             return candidates
                 .judge(&self.search(&self.strands[0]), self.plan.lengths, work, || new_sink(&self.context));
         }
@@ -191,12 +186,7 @@ impl<'a> Run<'a> {
                 }
                 Ok(())
             };
-            for (held, index) in
-                found.iter().flat_map(|held| (0..held.blocks()).map(move |index| (held, index)))
-            {
-                work.check()?;
-                held.block(index).replay_itemsets(&mut mark)?;
-            }
+            found.iter().try_for_each(|held| held.each_group(work, &mut mark))?;
             let used = (0..).zip(is_used.iter()).filter_map(|(item, &is_used)| is_used.then_some(item));
             covers =
                 is_used.contains(&true).then(|| Covers::new(rows, counts.len(), used, work)).transpose()?;
