@@ -16,83 +16,10 @@ paths:
       - Datasets
       summary: Upload a dataset
       description: |-
-        The body is the file itself, whatever its `Content-Type`, or a form with a `file` part. Delimited text,
-        JSON, NDJSON, xlsx, Parquet, ARFF and SPMF are read, also when packed with gzip or zstd. Every reading
-        parameter overrides a guess.
+        The body is the file itself, whatever its `Content-Type`, or a form with a `file` part. Delimited text, JSON, NDJSON, xlsx, Parquet, ARFF and SPMF are read, also when packed with gzip or zstd. Every reading parameter overrides a guess.
 
         Example: `POST /v1/datasets?id=shop`
       operationId: create_dataset
-      responses:
-        '200':
-          description: How it would be read, for `dry_run`.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dataset'
-        '201':
-          description: It is on disk.
-          headers:
-            Location:
-              schema:
-                type: string
-              description: The path of the dataset.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dataset'
-              example:
-                id: shop
-                version: 1798882701299535
-                transactions: 3
-                items: 3
-                occurrences: 7
-                created_at: 2027-01-02T09:38:21.299534Z
-                read_as:
-                  layout: baskets
-                  delimiter: ','
-                  header: false
-                  skip_rows: 0
-                  encoding: utf-8
-                  sheet: null
-                  transaction_column: []
-                  item_column: null
-                  item_separator: null
-                  quantity_column: null
-                  attribute_column: []
-                  ignore_column: []
-                  missing:
-                  - '?'
-                  - NaN
-                  - nan
-                  - 'NULL'
-                  - '#N/A'
-                  bins: []
-                  fold_case: false
-                columns: []
-                notes:
-                - code: guessed
-                  message: Guessed layout="baskets", delimiter=",", header=false. A parameter overrides each.
-                preview:
-                - id: '1'
-                  items:
-                  - bread
-                  - milk
-                  length: 2
-                - id: '2'
-                  items:
-                  - bread
-                  - butter
-                  length: 2
-                - id: '3'
-                  items:
-                  - bread
-                  - butter
-                  - milk
-                  length: 3
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: query
@@ -217,11 +144,100 @@ paths:
                   format: binary
               required:
               - file
+      responses:
+        '201':
+          description: It is on disk.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: shop
+                version: 1798882701299535
+                transactions: 3
+                items: 3
+                occurrences: 7
+                created_at: 2027-01-02T09:38:21.299534Z
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                columns: []
+                notes:
+                - code: guessed
+                  message: Guessed layout="baskets", delimiter=",", header=false. A parameter overrides each.
+                preview:
+                - id: '1'
+                  items:
+                  - bread
+                  - milk
+                  length: 2
+                - id: '2'
+                  items:
+                  - bread
+                  - butter
+                  length: 2
+                - id: '3'
+                  items:
+                  - bread
+                  - butter
+                  - milk
+                  length: 3
+        '200':
+          description: How it would be read, for `dry_run`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
     get:
       tags:
       - Datasets
       summary: List the datasets
+      description: 'Example: `GET /v1/datasets?offset=1`'
       operationId: list_datasets
+      parameters:
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
       responses:
         '200':
           description: A page, in order of id.
@@ -280,24 +296,6 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      parameters:
-      - name: limit
-        in: query
-        description: Rows on the page; 100 by default.
-        schema:
-          type: integer
-          format: int64
-          minimum: 1
-          maximum: 10000
-      - name: offset
-        in: query
-        description: Rows to skip before the page.
-        schema:
-          type: integer
-          format: int64
-          minimum: 0
-          maximum: 9223372036854775807
-      description: 'Example: `GET /v1/datasets?offset=1`'
   /v1/datasets/{id}:
     put:
       tags:
@@ -308,70 +306,6 @@ paths:
 
         Example: `PUT /v1/datasets/shop?layout=baskets&header=false`
       operationId: put_dataset
-      responses:
-        '200':
-          description: It has replaced the old one, or this was a `dry_run`.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dataset'
-              example:
-                id: shop
-                version: 1798882701321387
-                transactions: 2
-                items: 3
-                occurrences: 3
-                created_at: 2027-01-02T09:38:21.321386Z
-                read_as:
-                  layout: baskets
-                  delimiter: ','
-                  header: false
-                  skip_rows: 0
-                  encoding: utf-8
-                  sheet: null
-                  transaction_column: []
-                  item_column: null
-                  item_separator: null
-                  quantity_column: null
-                  attribute_column: []
-                  ignore_column: []
-                  missing:
-                  - '?'
-                  - NaN
-                  - nan
-                  - 'NULL'
-                  - '#N/A'
-                  bins: []
-                  fold_case: false
-                columns: []
-                notes:
-                - code: guessed
-                  message: Guessed delimiter=",". A parameter overrides each.
-                preview:
-                - id: '1'
-                  items:
-                  - bread
-                  - milk
-                  length: 2
-                - id: '2'
-                  items:
-                  - tea
-                  length: 1
-        '201':
-          description: It is new, and on disk.
-          headers:
-            Location:
-              schema:
-                type: string
-              description: The path of the dataset.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Dataset'
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -496,11 +430,83 @@ paths:
                   format: binary
               required:
               - file
+      responses:
+        '201':
+          description: It is new, and on disk.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '200':
+          description: It has replaced the old one, or this was a `dry_run`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: shop
+                version: 1798882701321387
+                transactions: 2
+                items: 3
+                occurrences: 3
+                created_at: 2027-01-02T09:38:21.321386Z
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                columns: []
+                notes:
+                - code: guessed
+                  message: Guessed delimiter=",". A parameter overrides each.
+                preview:
+                - id: '1'
+                  items:
+                  - bread
+                  - milk
+                  length: 2
+                - id: '2'
+                  items:
+                  - tea
+                  length: 1
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
     get:
       tags:
       - Datasets
       summary: Describe a dataset
+      description: 'Example: `GET /v1/datasets/shop`'
       operationId: get_dataset
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
       responses:
         '200':
           description: Its size, and how it was read.
@@ -554,6 +560,12 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+    delete:
+      tags:
+      - Datasets
+      summary: Delete a dataset and its jobs
+      description: 'Example: `DELETE /v1/datasets/shop`'
+      operationId: delete_dataset
       parameters:
       - name: id
         in: path
@@ -561,12 +573,6 @@ paths:
         description: The id of the dataset.
         schema:
           type: string
-      description: 'Example: `GET /v1/datasets/shop`'
-    delete:
-      tags:
-      - Datasets
-      summary: Delete a dataset and its jobs
-      operationId: delete_dataset
       responses:
         '204':
           description: It is gone.
@@ -574,59 +580,16 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      parameters:
-      - name: id
-        in: path
-        required: true
-        description: The id of the dataset.
-        schema:
-          type: string
-      description: 'Example: `DELETE /v1/datasets/shop`'
   /v1/datasets/{id}/itemsets:
     get:
       tags:
       - Mining
       summary: Mine itemsets
       description: |-
-        Frequent, closed or maximal itemsets, or generators. Equal requests share one search, which stops when
-        its last client hangs up.
+        Frequent, closed or maximal itemsets, or generators. Equal requests share one search, which stops when its last client hangs up.
 
         Example: `GET /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2`
       operationId: mine_itemsets
-      responses:
-        '200':
-          description: A page, or the whole result in another `format`.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ItemsetPage'
-              example:
-                data:
-                - items:
-                  - bread
-                  - butter
-                  count: 210
-                  support: 0.061764705882352944
-                - items:
-                  - bananas
-                  - whole milk
-                  count: 193
-                  support: 0.05676470588235294
-                total: 48
-                offset: 0
-                limit: 2
-                next: /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2&version=1798882701282479&offset=2
-                transactions: 3400
-                min_count: 68
-                most_frequent: null
-                notes: []
-            application/x-ndjson: {}
-            text/csv: {}
-            text/plain: {}
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -785,49 +748,47 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
-  /v1/datasets/{id}/rules:
-    get:
-      tags:
-      - Mining
-      summary: Mine association rules
-      operationId: mine_rules
       responses:
         '200':
           description: A page, or the whole result in another `format`.
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/RulePage'
+                $ref: '#/components/schemas/ItemsetPage'
               example:
                 data:
-                - antecedent:
-                  - pasta
-                  consequent:
-                  - pasta sauce
-                  count: 176
-                  antecedent_count: 333
-                  consequent_count: 207
-                  support: 0.05176470588235294
-                  confidence: 0.5285285285285285
-                  lift: 8.681144913028971
-                  leverage: 0.04580181660899654
-                  conviction: 1.991886474334957
-                total: 56
+                - items:
+                  - bread
+                  - butter
+                  count: 210
+                  support: 0.061764705882352944
+                - items:
+                  - bananas
+                  - whole milk
+                  count: 193
+                  support: 0.05676470588235294
+                total: 48
                 offset: 0
-                limit: 1
-                next: /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1&version=1798882701282479&offset=1
+                limit: 2
+                next: /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2&version=1798882701282479&offset=2
                 transactions: 3400
-                min_count: 34
+                min_count: 68
                 most_frequent: null
                 notes: []
             application/x-ndjson: {}
             text/csv: {}
             text/plain: {}
-            application/xml: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/rules:
+    get:
+      tags:
+      - Mining
+      summary: Mine association rules
+      description: 'Example: `GET /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1`'
+      operationId: mine_rules
       parameters:
       - name: id
         in: path
@@ -1043,7 +1004,43 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
-      description: 'Example: `GET /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1`'
+      responses:
+        '200':
+          description: A page, or the whole result in another `format`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RulePage'
+              example:
+                data:
+                - antecedent:
+                  - pasta
+                  consequent:
+                  - pasta sauce
+                  count: 176
+                  antecedent_count: 333
+                  consequent_count: 207
+                  support: 0.05176470588235294
+                  confidence: 0.5285285285285285
+                  lift: 8.681144913028971
+                  leverage: 0.04580181660899654
+                  conviction: 1.991886474334957
+                total: 56
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1&version=1798882701282479&offset=1
+                transactions: 3400
+                min_count: 34
+                most_frequent: null
+                notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            text/plain: {}
+            application/xml: {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/counts:
     get:
       tags:
@@ -1054,25 +1051,6 @@ paths:
 
         Example: `GET /v1/datasets/groceries/counts?min_support=0.01`
       operationId: count_results
-      responses:
-        '200':
-          description: How many there are, of each length.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Counts'
-              example:
-                total: 347
-                by_length:
-                  '1': 80
-                  '2': 226
-                  '3': 41
-                transactions: 3400
-                min_count: 34
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1232,35 +1210,32 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      responses:
+        '200':
+          description: How many there are, of each length.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Counts'
+              example:
+                total: 347
+                by_length:
+                  '1': 80
+                  '2': 226
+                  '3': 41
+                transactions: 3400
+                min_count: 34
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/items:
     get:
       tags:
       - Analysis
       summary: List a dataset's items
+      description: 'Example: `GET /v1/datasets/groceries/items?limit=2`'
       operationId: list_items
-      responses:
-        '200':
-          description: A page, most frequent first.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_ItemCount'
-              example:
-                data:
-                - item: whole milk
-                  count: 714
-                  support: 0.21
-                - item: bread
-                  count: 636
-                  support: 0.18705882352941175
-                total: 83
-                offset: 0
-                limit: 2
-                next: /v1/datasets/groceries/items?limit=2&version=1798882701282479&offset=2
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1304,36 +1279,36 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
-      description: 'Example: `GET /v1/datasets/groceries/items?limit=2`'
+      responses:
+        '200':
+          description: A page, most frequent first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_ItemCount'
+              example:
+                data:
+                - item: whole milk
+                  count: 714
+                  support: 0.21
+                - item: bread
+                  count: 636
+                  support: 0.18705882352941175
+                total: 83
+                offset: 0
+                limit: 2
+                next: /v1/datasets/groceries/items?limit=2&version=1798882701282479&offset=2
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/transactions:
     get:
       tags:
       - Analysis
       summary: List a dataset's transactions
+      description: 'Example: `GET /v1/datasets/groceries/transactions?include=pasta&limit=1`'
       operationId: list_transactions
-      responses:
-        '200':
-          description: A page, in order of first appearance.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Page_Transaction'
-              example:
-                data:
-                - id: '1004'
-                  items:
-                  - onions
-                  - pasta
-                  - pasta sauce
-                  - tomatoes
-                total: 333
-                offset: 0
-                limit: 1
-                next: /v1/datasets/groceries/transactions?include=pasta&limit=1&version=1798882701282479&offset=1
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1387,32 +1362,36 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
-      description: 'Example: `GET /v1/datasets/groceries/transactions?include=pasta&limit=1`'
+      responses:
+        '200':
+          description: A page, in order of first appearance.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Transaction'
+              example:
+                data:
+                - id: '1004'
+                  items:
+                  - onions
+                  - pasta
+                  - pasta sauce
+                  - tomatoes
+                total: 333
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/transactions?include=pasta&limit=1&version=1798882701282479&offset=1
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/lengths:
     get:
       tags:
       - Analysis
       summary: Count transactions by length
+      description: 'Example: `GET /v1/datasets/groceries/lengths?max_transaction_length=3`'
       operationId: count_lengths
-      responses:
-        '200':
-          description: How many transactions hold each number of items.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Lengths'
-              example:
-                data:
-                - length: 1
-                  count: 934
-                - length: 2
-                  count: 667
-                - length: 3
-                  count: 448
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1450,7 +1429,25 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
-      description: 'Example: `GET /v1/datasets/groceries/lengths?max_transaction_length=3`'
+      responses:
+        '200':
+          description: How many transactions hold each number of items.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lengths'
+              example:
+                data:
+                - length: 1
+                  count: 934
+                - length: 2
+                  count: 667
+                - length: 3
+                  count: 448
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/evaluate:
     get:
       tags:
@@ -1461,44 +1458,6 @@ paths:
 
         Example: `GET /v1/datasets/groceries/evaluate?antecedent=pasta&consequent=tomatoes`
       operationId: evaluate_rule
-      responses:
-        '200':
-          description: The rule, with every measure.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Evaluation'
-              example:
-                antecedent:
-                - pasta
-                consequent:
-                - tomatoes
-                count: 61
-                antecedent_count: 333
-                consequent_count: 366
-                support: 0.017941176470588235
-                confidence: 0.1831831831831832
-                lift: 1.7017017017017018
-                leverage: 0.007398096885813148
-                conviction: 1.0924762110726645
-                jaccard: 0.09561128526645768
-                cosine: 0.17472987875727072
-                kulczynski: 0.17492492492492492
-                imbalance: 0.05172413793103448
-                certainty: 0.08464826065353422
-                zhang: 0.4571242256276491
-                odds_ratio: 2.0308823529411764
-                phi: 0.08030646570272143
-                chi_squared: 21.92703667445207
-                p_value: 9.032452118325984e-6
-                confidence_low: 0.14532996581765906
-                improvement: 0.07553612435965378
-                transactions: 3400
-                notes: []
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1560,6 +1519,44 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      responses:
+        '200':
+          description: The rule, with every measure.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+              example:
+                antecedent:
+                - pasta
+                consequent:
+                - tomatoes
+                count: 61
+                antecedent_count: 333
+                consequent_count: 366
+                support: 0.017941176470588235
+                confidence: 0.1831831831831832
+                lift: 1.7017017017017018
+                leverage: 0.007398096885813148
+                conviction: 1.0924762110726645
+                jaccard: 0.09561128526645768
+                cosine: 0.17472987875727072
+                kulczynski: 0.17492492492492492
+                imbalance: 0.05172413793103448
+                certainty: 0.08464826065353422
+                zhang: 0.4571242256276491
+                odds_ratio: 2.0308823529411764
+                phi: 0.08030646570272143
+                chi_squared: 21.92703667445207
+                p_value: 9.032452118325984e-6
+                confidence_low: 0.14532996581765906
+                improvement: 0.07553612435965378
+                transactions: 3400
+                notes: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/insights:
     get:
       tags:
@@ -1570,38 +1567,6 @@ paths:
 
         Example: `GET /v1/datasets/groceries/insights?limit=1`
       operationId: find_insights
-      responses:
-        '200':
-          description: A page, strongest first.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Insights'
-              example:
-                data:
-                - antecedent:
-                  - pasta sauce
-                  consequent:
-                  - pasta
-                  count: 176
-                  antecedent_count: 207
-                  consequent_count: 333
-                  support: 0.05176470588235294
-                  confidence: 0.8502415458937198
-                  lift: 8.681144913028971
-                  leverage: 0.04580181660899654
-                  conviction: 6.02342504743833
-                  expected_count: 36.14032488198493
-                total: 26
-                offset: 0
-                limit: 1
-                next: /v1/datasets/groceries/insights?limit=1&version=1798882701282479&offset=1
-                transactions: 3400
-                notes: []
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1681,41 +1646,45 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      responses:
+        '200':
+          description: A page, strongest first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Insights'
+              example:
+                data:
+                - antecedent:
+                  - pasta sauce
+                  consequent:
+                  - pasta
+                  count: 176
+                  antecedent_count: 207
+                  consequent_count: 333
+                  support: 0.05176470588235294
+                  confidence: 0.8502415458937198
+                  lift: 8.681144913028971
+                  leverage: 0.04580181660899654
+                  conviction: 6.02342504743833
+                  expected_count: 36.14032488198493
+                total: 26
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/insights?limit=1&version=1798882701282479&offset=1
+                transactions: 3400
+                notes: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/recommendations:
     get:
       tags:
       - Analysis
       summary: Recommend items for a cart
+      description: 'Example: `GET /v1/datasets/groceries/recommendations?item=pasta&limit=1`'
       operationId: recommend_items
-      responses:
-        '200':
-          description: The best items, each with its reason.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Recommendations'
-              example:
-                data:
-                - item: pasta sauce
-                  score: 0.12694599519565913
-                  because:
-                    antecedent:
-                    - pasta
-                    consequent:
-                    - pasta sauce
-                    count: 176
-                    antecedent_count: 333
-                    consequent_count: 207
-                    support: 0.05176470588235294
-                    confidence: 0.5285285285285285
-                    lift: 8.681144913028971
-                    leverage: 0.04580181660899654
-                    conviction: 1.991886474334957
-                unknown_items: []
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -1760,7 +1729,35 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
-      description: 'Example: `GET /v1/datasets/groceries/recommendations?item=pasta&limit=1`'
+      responses:
+        '200':
+          description: The best items, each with its reason.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Recommendations'
+              example:
+                data:
+                - item: pasta sauce
+                  score: 0.12694599519565913
+                  because:
+                    antecedent:
+                    - pasta
+                    consequent:
+                    - pasta sauce
+                    count: 176
+                    antecedent_count: 333
+                    consequent_count: 207
+                    support: 0.05176470588235294
+                    confidence: 0.5285285285285285
+                    lift: 8.681144913028971
+                    leverage: 0.04580181660899654
+                    conviction: 1.991886474334957
+                unknown_items: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/jobs:
     post:
       tags:
@@ -1771,36 +1768,6 @@ paths:
 
         Example: `POST /v1/jobs`
       operationId: submit_job
-      responses:
-        '202':
-          description: It is queued, and on disk.
-          headers:
-            Location:
-              schema:
-                type: string
-              description: The path of the job.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-              example:
-                id: 6c66266d3bdb4729bdea8187e7bbad54
-                dataset: groceries
-                kind: rules
-                parameters:
-                  min_support: 0.01
-                  min_confidence: 0.5
-                status: queued
-                progress: 0.0
-                total: null
-                error: null
-                created_at: 2027-01-02T09:38:21.38705Z
-                started_at: null
-                finished_at: null
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters: []
       requestBody:
         required: true
@@ -1936,11 +1903,59 @@ paths:
               kind: rules
               min_support: 0.01
               min_confidence: 0.5
+      responses:
+        '202':
+          description: It is queued, and on disk.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+              example:
+                id: 6c66266d3bdb4729bdea8187e7bbad54
+                dataset: groceries
+                kind: rules
+                parameters:
+                  min_support: 0.01
+                  min_confidence: 0.5
+                status: queued
+                progress: 0.0
+                total: null
+                error: null
+                created_at: 2027-01-02T09:38:21.38705Z
+                started_at: null
+                finished_at: null
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
     get:
       tags:
       - Jobs
       summary: List the jobs
+      description: 'Example: `GET /v1/jobs`'
       operationId: list_jobs
+      parameters:
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
       responses:
         '200':
           description: A page, newest first.
@@ -1971,30 +1986,28 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      parameters:
-      - name: limit
-        in: query
-        description: Rows on the page; 100 by default.
-        schema:
-          type: integer
-          format: int64
-          minimum: 1
-          maximum: 10000
-      - name: offset
-        in: query
-        description: Rows to skip before the page.
-        schema:
-          type: integer
-          format: int64
-          minimum: 0
-          maximum: 9223372036854775807
-      description: 'Example: `GET /v1/jobs`'
   /v1/jobs/{id}:
     get:
       tags:
       - Jobs
       summary: Look at a job, or wait for it
+      description: 'Example: `GET /v1/jobs/{id}?wait=30`'
       operationId: get_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the job.
+        schema:
+          type: string
+      - name: wait
+        in: query
+        description: Hold the answer up to this many seconds for the job to end.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 3600
       responses:
         '200':
           description: The job.
@@ -2020,22 +2033,6 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      parameters:
-      - name: id
-        in: path
-        required: true
-        description: The id of the job.
-        schema:
-          type: string
-      - name: wait
-        in: query
-        description: Hold the answer up to this many seconds for the job to end.
-        schema:
-          type: integer
-          format: int64
-          minimum: 0
-          maximum: 3600
-      description: 'Example: `GET /v1/jobs/{id}?wait=30`'
     delete:
       tags:
       - Jobs
@@ -2045,13 +2042,6 @@ paths:
 
         Example: `DELETE /v1/jobs/{id}`
       operationId: delete_job
-      responses:
-        '204':
-          description: It is gone.
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -2059,6 +2049,13 @@ paths:
         description: The id of the job.
         schema:
           type: string
+      responses:
+        '204':
+          description: It is gone.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/jobs/{id}/results:
     get:
       tags:
@@ -2069,45 +2066,6 @@ paths:
 
         Example: `GET /v1/jobs/{id}/results?sort=lift&limit=1`
       operationId: get_job_results
-      responses:
-        '200':
-          description: A page of itemsets or rules, or the whole result in another `format`.
-          content:
-            application/json:
-              schema:
-                anyOf:
-                - $ref: '#/components/schemas/ItemsetPage'
-                - $ref: '#/components/schemas/RulePage'
-              example:
-                data:
-                - antecedent:
-                  - gin
-                  consequent:
-                  - tonic water
-                  count: 62
-                  antecedent_count: 82
-                  consequent_count: 97
-                  support: 0.018235294117647054
-                  confidence: 0.7560975609756098
-                  lift: 26.50238873522756
-                  leverage: 0.017547231833910035
-                  conviction: 3.983029411764706
-                total: 56
-                offset: 0
-                limit: 1
-                next: /v1/jobs/6c66266d3bdb4729bdea8187e7bbad54/results?sort=lift&limit=1&offset=1
-                transactions: 3400
-                min_count: 34
-                most_frequent: null
-                notes: []
-            application/x-ndjson: {}
-            text/csv: {}
-            text/plain: {}
-            application/xml: {}
-        4XX:
-          $ref: '#/components/responses/Problem'
-        5XX:
-          $ref: '#/components/responses/Problem'
       parameters:
       - name: id
         in: path
@@ -2182,6 +2140,43 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      responses:
+        '200':
+          description: A page of itemsets or rules, or the whole result in another `format`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ResultPage'
+              example:
+                data:
+                - antecedent:
+                  - gin
+                  consequent:
+                  - tonic water
+                  count: 62
+                  antecedent_count: 82
+                  consequent_count: 97
+                  support: 0.018235294117647054
+                  confidence: 0.7560975609756098
+                  lift: 26.50238873522756
+                  leverage: 0.017547231833910035
+                  conviction: 3.983029411764706
+                total: 56
+                offset: 0
+                limit: 1
+                next: /v1/jobs/6c66266d3bdb4729bdea8187e7bbad54/results?sort=lift&limit=1&offset=1
+                transactions: 3400
+                min_count: 34
+                most_frequent: null
+                notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            text/plain: {}
+            application/xml: {}
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/jobs/{id}/cancel:
     post:
       tags:
@@ -2192,6 +2187,13 @@ paths:
 
         Example: `POST /v1/jobs/{id}/cancel`
       operationId: cancel_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the job.
+        schema:
+          type: string
       responses:
         '200':
           description: The job.
@@ -2217,26 +2219,19 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      parameters:
-      - name: id
-        in: path
-        required: true
-        description: The id of the job.
-        schema:
-          type: string
   /metrics:
     get:
       tags:
       - Service
       summary: Read the metrics
+      description: 'Example: `GET /metrics`'
       operationId: get_metrics
+      parameters: []
       responses:
         '200':
           description: Prometheus text.
           content:
             text/plain:
-              schema:
-                type: string
               example: |
                 # TYPE basketry_datasets gauge
                 basketry_datasets 1
@@ -2244,14 +2239,14 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      parameters: []
-      description: 'Example: `GET /metrics`'
   /health:
     get:
       tags:
       - Service
       summary: Check that the service is alive
+      description: 'Example: `GET /health`'
       operationId: get_health
+      parameters: []
       responses:
         '200':
           description: It is.
@@ -2268,8 +2263,6 @@ paths:
           $ref: '#/components/responses/Problem'
       security:
       - {}
-      parameters: []
-      description: 'Example: `GET /health`'
 components:
   securitySchemes:
     key:
@@ -2292,7 +2285,6 @@ components:
   schemas:
     Code:
       type: string
-      description: What went wrong, in a form that programs can match on.
       enum:
       - invalid_parameter
       - unauthorized
@@ -2313,14 +2305,9 @@ components:
       - internal
       - busy
       - storage_full
+      description: What went wrong, in a form that programs can match on.
     Column:
       type: object
-      description: A column of the data, and what it was read as.
-      required:
-      - name
-      - role
-      - values
-      - distinct
       properties:
         name:
           type: string
@@ -2335,307 +2322,117 @@ components:
           type:
           - integer
           - 'null'
-          description: How many values it has in all; null for other roles.
+          format: uint
           minimum: 0
+          description: How many values it has in all; null for other roles.
+      required:
+      - name
+      - role
+      - values
+      - distinct
+      description: A column of the data, and what it was read as.
     Counts:
       type: object
-      description: How many results there are.
+      properties:
+        total:
+          type: integer
+          format: uint128
+          minimum: 0
+          description: Exact, even past 2^64.
+        by_length:
+          type: object
+          additionalProperties: false
+          patternProperties:
+            ^\d+$:
+              type: integer
+              format: uint128
+              minimum: 0
+          description: The total for each number of items.
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: How many transactions count.
+        min_count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: The threshold as a count.
       required:
       - total
       - by_length
       - transactions
       - min_count
-      properties:
-        total:
-          type: integer
-          description: Exact, even past 2^64.
-          minimum: 0
-        by_length:
-          type: object
-          description: The total for each number of items.
-          additionalProperties:
-            type: integer
-            minimum: 0
-          propertyNames:
-            type: string
-        transactions:
-          type: integer
-          format: int32
-          description: How many transactions count.
-          minimum: 0
-        min_count:
-          type: integer
-          format: int32
-          description: The threshold as a count.
-          minimum: 0
+      description: How many results there are.
     Dataset:
-      allOf:
-      - $ref: '#/components/schemas/Report'
-      - type: object
-        required:
-        - id
-        - version
-        - transactions
-        - items
-        - occurrences
-        - created_at
-        properties:
-          id:
-            type: string
-          version:
-            type: integer
-            format: int64
-            description: New with each upload.
-            minimum: 0
-          transactions:
-            type: integer
-            minimum: 0
-          items:
-            type: integer
-            description: Distinct items.
-            minimum: 0
-          occurrences:
-            type: integer
-            description: The sum of the transactions' lengths.
-            minimum: 0
-          created_at:
-            type: string
-            format: date-time
-    Evaluation:
-      allOf:
-      - $ref: '#/components/schemas/Rule'
-      - type: object
-        required:
-        - transactions
-        - notes
-        properties:
-          transactions:
-            type: integer
-            format: int32
-            description: Transactions that count.
-            minimum: 0
-          segments:
-            type:
-            - array
-            - 'null'
-            items:
-              $ref: '#/components/schemas/Segment'
-            description: 'With `by`: one for each value that these transactions have, in byte order.'
-          notes:
-            type: array
-            items:
-              $ref: '#/components/schemas/Note'
-      description: One rule, with every measure.
-    Health:
       type: object
-      required:
-      - status
-      - version
-      properties:
-        status:
-          type: string
-        version:
-          type: string
-          description: The version of Basketry.
-    Insight:
-      allOf:
-      - $ref: '#/components/schemas/Rule'
-      - type: object
-        required:
-        - expected_count
-        properties:
-          expected_count:
-            type: number
-            format: double
-            description: |-
-              The count that chance would give in baskets of these sizes; for a longer antecedent, the
-              count that the best rule with one item less predicts.
-    Insights:
-      allOf:
-      - type: object
-        required:
-        - data
-        - total
-        - offset
-        - limit
-        - next
-        properties:
-          data:
-            type: array
-            items:
-              allOf:
-              - $ref: '#/components/schemas/Rule'
-              - type: object
-                required:
-                - expected_count
-                properties:
-                  expected_count:
-                    type: number
-                    format: double
-                    description: |-
-                      The count that chance would give in baskets of these sizes; for a longer antecedent, the
-                      count that the best rule with one item less predicts.
-          total:
-            type: integer
-            description: Rows in the whole list.
-            minimum: 0
-          offset:
-            type: integer
-            minimum: 0
-          limit:
-            type: integer
-            minimum: 0
-          next:
-            type:
-            - string
-            - 'null'
-            description: The path of the next page, or null on the last.
-      - type: object
-        required:
-        - transactions
-        - notes
-        properties:
-          transactions:
-            type: integer
-            format: int32
-            description: Transactions that count.
-            minimum: 0
-          notes:
-            type: array
-            items:
-              $ref: '#/components/schemas/Note'
-      description: Rules that are unlikely to be chance, by how far `count` exceeds `expected_count`.
-    ItemCount:
-      type: object
-      required:
-      - item
-      - count
-      - support
-      properties:
-        item:
-          type: string
-        count:
-          type: integer
-          format: int32
-          description: Transactions that hold it.
-          minimum: 0
-        support:
-          type: number
-          format: double
-          description: Their share of all that count.
-    ItemsetPage:
-      allOf:
-      - $ref: '#/components/schemas/Page_Itemset'
-      - $ref: '#/components/schemas/Summary'
-    Job:
-      type: object
-      required:
-      - id
-      - dataset
-      - kind
-      - parameters
-      - status
-      - progress
-      - total
-      - error
-      - created_at
-      - started_at
-      - finished_at
       properties:
         id:
           type: string
-        dataset:
-          type: string
-        kind:
-          $ref: '#/components/schemas/Kind'
-        parameters:
-          type: object
-          description: The mining parameters, as they were written.
-        status:
-          $ref: '#/components/schemas/Status'
-        progress:
-          type: number
-          format: double
-          description: From 0 to 1.
-        total:
-          type:
-          - integer
-          - 'null'
-          description: The number of results, once it has succeeded.
+        version:
+          type: integer
+          format: uint64
           minimum: 0
-        error:
-          oneOf:
-          - $ref: '#/components/schemas/Problem'
-            description: Why it failed.
-          - type: 'null'
+          description: New with each upload.
+        transactions:
+          type: integer
+          format: uint
+          minimum: 0
+        items:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Distinct items.
+        occurrences:
+          type: integer
+          format: uint
+          minimum: 0
+          description: The sum of the transactions' lengths.
         created_at:
           type: string
           format: date-time
-        started_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-        finished_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-    Kind:
-      type: string
-      description: What to mine.
-      enum:
-      - frequent
-      - closed
-      - maximal
-      - generator
-      - rules
-    Layout:
-      type: string
-      description: What one row of the data is.
-      enum:
-      - baskets
-      - lines
-      - onehot
-      - table
-    LengthCount:
-      type: object
-      required:
-      - length
-      - count
-      properties:
-        length:
-          type: integer
-          description: A number of items.
-          minimum: 0
-        count:
-          type: integer
-          format: int32
-          description: Transactions that hold that many.
-          minimum: 0
-    Lengths:
-      type: object
-      required:
-      - data
-      properties:
-        data:
+        read_as:
+          $ref: '#/components/schemas/ReadAs'
+        columns:
           type: array
           items:
-            $ref: '#/components/schemas/LengthCount'
-          description: Each length that occurs, in ascending order.
-    Measures:
-      type: object
-      description: The counts and measures of a rule. An infinite or undefined measure is null.
+            $ref: '#/components/schemas/Column'
+          description: The first 1,000 columns.
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+          description: Everything that was dropped, merged or guessed.
+        preview:
+          type: array
+          items:
+            $ref: '#/components/schemas/Preview'
+          description: The first 10 transactions.
       required:
-      - count
-      - antecedent_count
-      - consequent_count
-      - support
-      - confidence
-      - lift
-      - leverage
-      - conviction
+      - id
+      - version
+      - transactions
+      - items
+      - occurrences
+      - created_at
+      - read_as
+      - columns
+      - notes
+      - preview
+      description: How the data was read. Its size is bounded, whatever the data's.
+    Evaluation:
+      type: object
       properties:
+        antecedent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        consequent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
         count:
           type: integer
           description: Transactions that hold both sides.
@@ -2730,330 +2527,673 @@ components:
           - number
           - 'null'
           description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that count.
+        segments:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Segment'
+          description: 'With `by`: one for each value that these transactions have, in byte order.'
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+      required:
+      - antecedent
+      - consequent
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
+      - transactions
+      - notes
+      description: One rule, with every measure.
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+        version:
+          type: string
+          description: The version of Basketry.
+      required:
+      - status
+      - version
+    Insight:
+      type: object
+      properties:
+        antecedent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        consequent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        count:
+          type: integer
+          description: Transactions that hold both sides.
+        antecedent_count:
+          type: integer
+          description: Transactions that hold the antecedent.
+        consequent_count:
+          type: integer
+          description: Transactions that hold the consequent.
+        support:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions that hold both sides.
+        confidence:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with the antecedent that also hold the consequent.
+        lift:
+          type:
+          - number
+          - 'null'
+          description: The count over what independence predicts.
+        leverage:
+          type:
+          - number
+          - 'null'
+          description: The support minus what independence predicts.
+        conviction:
+          type:
+          - number
+          - 'null'
+          description: How much more often the rule would fail under independence; null if it never fails.
+        jaccard:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with either side that hold both.
+        cosine:
+          type:
+          - number
+          - 'null'
+          description: The geometric mean of the confidences in the two directions.
+        kulczynski:
+          type:
+          - number
+          - 'null'
+          description: The mean of the confidences in the two directions.
+        imbalance:
+          type:
+          - number
+          - 'null'
+          description: How unequal the counts of the two sides are, from 0 to 1.
+        certainty:
+          type:
+          - number
+          - 'null'
+          description: The share of the way from the consequent's support to 1 that the confidence covers.
+        zhang:
+          type:
+          - number
+          - 'null'
+          description: Zhang's measure, from -1 (never together) to 1.
+        odds_ratio:
+          type:
+          - number
+          - 'null'
+          description: The odds of the consequent with the antecedent, over its odds without.
+        phi:
+          type:
+          - number
+          - 'null'
+          description: The correlation of the two sides, from -1 to 1.
+        chi_squared:
+          type:
+          - number
+          - 'null'
+          description: Pearson's statistic, without Yates's correction.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: Fisher's one-sided exact test, unadjusted.
+        confidence_low:
+          type:
+          - number
+          - 'null'
+          description: The lower end of Wilson's two-sided 95% interval for the confidence.
+        improvement:
+          type:
+          - number
+          - 'null'
+          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        expected_count:
+          type: number
+          format: double
+          description: |-
+            The count that chance would give in baskets of these sizes; for a longer antecedent, the
+            count that the best rule with one item less predicts.
+      required:
+      - antecedent
+      - consequent
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
+      - expected_count
+      description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
+    Insights:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Insight'
+        total:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Rows in the whole list.
+        offset:
+          type: integer
+          format: uint
+          minimum: 0
+        limit:
+          type: integer
+          format: uint
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that count.
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      - transactions
+      - notes
+      description: Rules that are unlikely to be chance, by how far `count` exceeds `expected_count`.
+    ItemCount:
+      type: object
+      properties:
+        item:
+          type: string
+        count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that hold it.
+        support:
+          type: number
+          format: double
+          description: Their share of all that count.
+      required:
+      - item
+      - count
+      - support
+    Itemset:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that hold all of the items.
+        support:
+          type: number
+          format: double
+          description: The count as a share of all transactions.
+      required:
+      - items
+      - count
+      - support
+      description: Items that occur together.
+    ItemsetPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Itemset'
+        total:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Rows in the whole list.
+        offset:
+          type: integer
+          format: uint
+          minimum: 0
+        limit:
+          type: integer
+          format: uint
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: How many transactions count.
+        min_count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: The threshold as a count or, if there was none, the count that `most_frequent` ended on.
+        most_frequent:
+          type:
+          - integer
+          - 'null'
+          format: uint
+          minimum: 0
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      - transactions
+      - min_count
+      - most_frequent
+      - notes
+      description: What a page says about the search behind it.
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+        dataset:
+          type: string
+        kind:
+          $ref: '#/components/schemas/Kind'
+        parameters:
+          type: object
+          additionalProperties: true
+          description: The mining parameters, as they were written.
+        status:
+          $ref: '#/components/schemas/Status'
+        progress:
+          type: number
+          format: double
+          description: From 0 to 1.
+        total:
+          type:
+          - integer
+          - 'null'
+          format: uint
+          minimum: 0
+          description: The number of results, once it has succeeded.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it failed.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+      required:
+      - id
+      - dataset
+      - kind
+      - parameters
+      - status
+      - progress
+      - total
+      - error
+      - created_at
+      - started_at
+      - finished_at
+    Kind:
+      type: string
+      enum:
+      - frequent
+      - closed
+      - maximal
+      - generator
+      - rules
+      description: What to mine.
+    Layout:
+      type: string
+      enum:
+      - baskets
+      - lines
+      - onehot
+      - table
+      description: What one row of the data is.
+    LengthCount:
+      type: object
+      properties:
+        length:
+          type: integer
+          format: uint
+          minimum: 0
+          description: A number of items.
+        count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that hold that many.
+      required:
+      - length
+      - count
+    Lengths:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/LengthCount'
+          description: Each length that occurs, in ascending order.
+      required:
+      - data
+    MinedRule:
+      type: object
+      properties:
+        antecedent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        consequent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        count:
+          type: integer
+          description: Transactions that hold both sides.
+        antecedent_count:
+          type: integer
+          description: Transactions that hold the antecedent.
+        consequent_count:
+          type: integer
+          description: Transactions that hold the consequent.
+        support:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions that hold both sides.
+        confidence:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with the antecedent that also hold the consequent.
+        lift:
+          type:
+          - number
+          - 'null'
+          description: The count over what independence predicts.
+        leverage:
+          type:
+          - number
+          - 'null'
+          description: The support minus what independence predicts.
+        conviction:
+          type:
+          - number
+          - 'null'
+          description: How much more often the rule would fail under independence; null if it never fails.
+        jaccard:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with either side that hold both.
+        cosine:
+          type:
+          - number
+          - 'null'
+          description: The geometric mean of the confidences in the two directions.
+        kulczynski:
+          type:
+          - number
+          - 'null'
+          description: The mean of the confidences in the two directions.
+        imbalance:
+          type:
+          - number
+          - 'null'
+          description: How unequal the counts of the two sides are, from 0 to 1.
+        certainty:
+          type:
+          - number
+          - 'null'
+          description: The share of the way from the consequent's support to 1 that the confidence covers.
+        zhang:
+          type:
+          - number
+          - 'null'
+          description: Zhang's measure, from -1 (never together) to 1.
+        odds_ratio:
+          type:
+          - number
+          - 'null'
+          description: The odds of the consequent with the antecedent, over its odds without.
+        phi:
+          type:
+          - number
+          - 'null'
+          description: The correlation of the two sides, from -1 to 1.
+        chi_squared:
+          type:
+          - number
+          - 'null'
+          description: Pearson's statistic, without Yates's correction.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: Fisher's one-sided exact test, unadjusted.
+        confidence_low:
+          type:
+          - number
+          - 'null'
+          description: The lower end of Wilson's two-sided 95% interval for the confidence.
+        improvement:
+          type:
+          - number
+          - 'null'
+          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        p_adjusted:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Fisher's p after `adjust`, when that is given.
+      required:
+      - antecedent
+      - consequent
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
+      description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
     Note:
       type: object
-      description: 'Something that a user should know about an answer: what was guessed, dropped or assumed.'
-      required:
-      - code
-      - message
       properties:
         code:
           type: string
         message:
           type: string
+      required:
+      - code
+      - message
+      description: 'Something that a user should know about an answer: what was guessed, dropped or assumed.'
     Page_Dataset:
       type: object
-      required:
-      - data
-      - total
-      - offset
-      - limit
-      - next
       properties:
         data:
           type: array
           items:
-            allOf:
-            - $ref: '#/components/schemas/Report'
-            - type: object
-              required:
-              - id
-              - version
-              - transactions
-              - items
-              - occurrences
-              - created_at
-              properties:
-                id:
-                  type: string
-                version:
-                  type: integer
-                  format: int64
-                  description: New with each upload.
-                  minimum: 0
-                transactions:
-                  type: integer
-                  minimum: 0
-                items:
-                  type: integer
-                  description: Distinct items.
-                  minimum: 0
-                occurrences:
-                  type: integer
-                  description: The sum of the transactions' lengths.
-                  minimum: 0
-                created_at:
-                  type: string
-                  format: date-time
+            $ref: '#/components/schemas/Dataset'
         total:
           type: integer
-          description: Rows in the whole list.
+          format: uint
           minimum: 0
+          description: Rows in the whole list.
         offset:
           type: integer
+          format: uint
           minimum: 0
         limit:
           type: integer
+          format: uint
           minimum: 0
         next:
           type:
           - string
           - 'null'
           description: The path of the next page, or null on the last.
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
     Page_ItemCount:
       type: object
-      required:
-      - data
-      - total
-      - offset
-      - limit
-      - next
       properties:
         data:
           type: array
           items:
-            type: object
-            required:
-            - item
-            - count
-            - support
-            properties:
-              item:
-                type: string
-              count:
-                type: integer
-                format: int32
-                description: Transactions that hold it.
-                minimum: 0
-              support:
-                type: number
-                format: double
-                description: Their share of all that count.
+            $ref: '#/components/schemas/ItemCount'
         total:
           type: integer
-          description: Rows in the whole list.
+          format: uint
           minimum: 0
+          description: Rows in the whole list.
         offset:
           type: integer
+          format: uint
           minimum: 0
         limit:
           type: integer
+          format: uint
           minimum: 0
         next:
           type:
           - string
           - 'null'
           description: The path of the next page, or null on the last.
-    Page_Itemset:
-      type: object
       required:
       - data
       - total
       - offset
       - limit
       - next
-      properties:
-        data:
-          type: array
-          items:
-            type: object
-            description: Items that occur together.
-            required:
-            - items
-            - count
-            - support
-            properties:
-              items:
-                type: array
-                items:
-                  type: string
-                description: Item names, in byte order.
-              count:
-                type: integer
-                format: int32
-                description: Transactions that hold all of the items.
-                minimum: 0
-              support:
-                type: number
-                format: double
-                description: The count as a share of all transactions.
-        total:
-          type: integer
-          description: Rows in the whole list.
-          minimum: 0
-        offset:
-          type: integer
-          minimum: 0
-        limit:
-          type: integer
-          minimum: 0
-        next:
-          type:
-          - string
-          - 'null'
-          description: The path of the next page, or null on the last.
     Page_Job:
       type: object
-      required:
-      - data
-      - total
-      - offset
-      - limit
-      - next
       properties:
         data:
           type: array
           items:
-            type: object
-            required:
-            - id
-            - dataset
-            - kind
-            - parameters
-            - status
-            - progress
-            - total
-            - error
-            - created_at
-            - started_at
-            - finished_at
-            properties:
-              id:
-                type: string
-              dataset:
-                type: string
-              kind:
-                $ref: '#/components/schemas/Kind'
-              parameters:
-                type: object
-                description: The mining parameters, as they were written.
-              status:
-                $ref: '#/components/schemas/Status'
-              progress:
-                type: number
-                format: double
-                description: From 0 to 1.
-              total:
-                type:
-                - integer
-                - 'null'
-                description: The number of results, once it has succeeded.
-                minimum: 0
-              error:
-                oneOf:
-                - $ref: '#/components/schemas/Problem'
-                  description: Why it failed.
-                - type: 'null'
-              created_at:
-                type: string
-                format: date-time
-              started_at:
-                type:
-                - string
-                - 'null'
-                format: date-time
-              finished_at:
-                type:
-                - string
-                - 'null'
-                format: date-time
+            $ref: '#/components/schemas/Job'
         total:
           type: integer
-          description: Rows in the whole list.
+          format: uint
           minimum: 0
+          description: Rows in the whole list.
         offset:
           type: integer
+          format: uint
           minimum: 0
         limit:
           type: integer
+          format: uint
           minimum: 0
         next:
           type:
           - string
           - 'null'
           description: The path of the next page, or null on the last.
-    Page_MinedRule:
-      type: object
       required:
       - data
       - total
       - offset
       - limit
       - next
-      properties:
-        data:
-          type: array
-          items:
-            allOf:
-            - $ref: '#/components/schemas/Rule'
-            - type: object
-              properties:
-                p_adjusted:
-                  type: number
-                  format: double
-                  description: Fisher's p after `adjust`, when that is given.
-        total:
-          type: integer
-          description: Rows in the whole list.
-          minimum: 0
-        offset:
-          type: integer
-          minimum: 0
-        limit:
-          type: integer
-          minimum: 0
-        next:
-          type:
-          - string
-          - 'null'
-          description: The path of the next page, or null on the last.
     Page_Transaction:
       type: object
-      required:
-      - data
-      - total
-      - offset
-      - limit
-      - next
       properties:
         data:
           type: array
           items:
-            type: object
-            required:
-            - id
-            - items
-            properties:
-              id:
-                type: string
-                description: Its id in the data, or else its position from 1.
-              items:
-                type: array
-                items:
-                  type: string
-                description: In byte order.
+            $ref: '#/components/schemas/Transaction'
         total:
           type: integer
-          description: Rows in the whole list.
+          format: uint
           minimum: 0
+          description: Rows in the whole list.
         offset:
           type: integer
+          format: uint
           minimum: 0
         limit:
           type: integer
+          format: uint
           minimum: 0
         next:
           type:
           - string
           - 'null'
           description: The path of the next page, or null on the last.
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
     Preview:
       type: object
-      description: One of the first transactions.
-      required:
-      - id
-      - items
-      - length
       properties:
         id:
           type: string
@@ -3064,18 +3204,16 @@ components:
           description: Its first 100 items, in byte order.
         length:
           type: integer
-          description: How many items it has in all.
+          format: uint
           minimum: 0
+          description: How many items it has in all.
+      required:
+      - id
+      - items
+      - length
+      description: One of the first transactions.
     Problem:
       type: object
-      description: 'An error as the API shows it: a problem document (RFC 9457).'
-      required:
-      - type
-      - title
-      - status
-      - detail
-      - code
-      - hint
       properties:
         type:
           type: string
@@ -3083,8 +3221,9 @@ components:
           type: string
         status:
           type: integer
-          format: int32
+          format: uint16
           minimum: 0
+          maximum: 65535
         detail:
           type: string
           description: Names the parameter, line or column at fault.
@@ -3095,22 +3234,20 @@ components:
           - string
           - 'null'
           description: What to do instead.
-      additionalProperties: {}
+      required:
+      - type
+      - title
+      - status
+      - detail
+      - code
+      - hint
+      additionalProperties: true
+      description: A problem document (RFC 9457).
     ReadAs:
       type: object
-      description: |-
-        How to read data. In a dataset's `read_as` these are the parameters as used, and sending back
-        those that are not null repeats the reading.
-      required:
-      - transaction_column
-      - attribute_column
-      - ignore_column
-      - missing
-      - bins
-      - fold_case
       properties:
         layout:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Layout'
           - type: 'null'
         delimiter:
@@ -3125,6 +3262,7 @@ components:
           type:
           - integer
           - 'null'
+          format: uint
           minimum: 0
         encoding:
           type:
@@ -3168,12 +3306,27 @@ components:
             type: string
         fold_case:
           type: boolean
+      required:
+      - layout
+      - delimiter
+      - header
+      - skip_rows
+      - encoding
+      - sheet
+      - transaction_column
+      - item_column
+      - item_separator
+      - quantity_column
+      - attribute_column
+      - ignore_column
+      - missing
+      - bins
+      - fold_case
+      description: |-
+        How to read data. In a dataset's `read_as` these are the parameters as used, and sending back
+        those that are not null repeats the reading.
     Recommendation:
       type: object
-      required:
-      - item
-      - score
-      - because
       properties:
         item:
           type: string
@@ -3182,15 +3335,16 @@ components:
           format: double
           description: 'From 0 to 1: roughly the chance that this is the next item in the cart.'
         because:
-          oneOf:
+          anyOf:
           - $ref: '#/components/schemas/Rule'
-            description: The rule that adds most to the score, or null for an item that is only popular.
           - type: 'null'
+          description: The rule that adds most to the score, or null for an item that is only popular.
+      required:
+      - item
+      - score
+      - because
     Recommendations:
       type: object
-      required:
-      - data
-      - unknown_items
       properties:
         data:
           type: array
@@ -3202,79 +3356,322 @@ components:
           items:
             type: string
           description: Items of the cart that the dataset lacks, and that were ignored.
-    Report:
-      type: object
-      description: How the data was read. Its size is bounded, whatever the data's.
       required:
-      - read_as
-      - columns
-      - notes
-      - preview
+      - data
+      - unknown_items
+    ResultPage:
+      anyOf:
+      - $ref: '#/components/schemas/ItemsetPage'
+      - $ref: '#/components/schemas/RulePage'
+      description: A page of itemsets or of rules.
+    Role:
+      oneOf:
+      - type: string
+        enum:
+        - quantity
+        - ignored
+      - type: string
+        const: transaction
+        description: Transaction ids.
+      - type: string
+        const: item
+        description: Items, or the marks of one item.
+      - type: string
+        const: field
+        description: A table's column, whose items are `column=value`. It serves `where`, `by` and `target`.
+      - type: string
+        const: attribute
+        description: It describes the transaction, and serves `where` and `by`.
+      description: What a column is for.
+    Rule:
+      type: object
       properties:
-        read_as:
-          $ref: '#/components/schemas/ReadAs'
-        columns:
+        antecedent:
           type: array
           items:
-            $ref: '#/components/schemas/Column'
-          description: The first 1,000 columns.
+            type: string
+          description: Item names, in byte order.
+        consequent:
+          type: array
+          items:
+            type: string
+          description: Item names, in byte order.
+        count:
+          type: integer
+          description: Transactions that hold both sides.
+        antecedent_count:
+          type: integer
+          description: Transactions that hold the antecedent.
+        consequent_count:
+          type: integer
+          description: Transactions that hold the consequent.
+        support:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions that hold both sides.
+        confidence:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with the antecedent that also hold the consequent.
+        lift:
+          type:
+          - number
+          - 'null'
+          description: The count over what independence predicts.
+        leverage:
+          type:
+          - number
+          - 'null'
+          description: The support minus what independence predicts.
+        conviction:
+          type:
+          - number
+          - 'null'
+          description: How much more often the rule would fail under independence; null if it never fails.
+        jaccard:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with either side that hold both.
+        cosine:
+          type:
+          - number
+          - 'null'
+          description: The geometric mean of the confidences in the two directions.
+        kulczynski:
+          type:
+          - number
+          - 'null'
+          description: The mean of the confidences in the two directions.
+        imbalance:
+          type:
+          - number
+          - 'null'
+          description: How unequal the counts of the two sides are, from 0 to 1.
+        certainty:
+          type:
+          - number
+          - 'null'
+          description: The share of the way from the consequent's support to 1 that the confidence covers.
+        zhang:
+          type:
+          - number
+          - 'null'
+          description: Zhang's measure, from -1 (never together) to 1.
+        odds_ratio:
+          type:
+          - number
+          - 'null'
+          description: The odds of the consequent with the antecedent, over its odds without.
+        phi:
+          type:
+          - number
+          - 'null'
+          description: The correlation of the two sides, from -1 to 1.
+        chi_squared:
+          type:
+          - number
+          - 'null'
+          description: Pearson's statistic, without Yates's correction.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: Fisher's one-sided exact test, unadjusted.
+        confidence_low:
+          type:
+          - number
+          - 'null'
+          description: The lower end of Wilson's two-sided 95% interval for the confidence.
+        improvement:
+          type:
+          - number
+          - 'null'
+          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+      required:
+      - antecedent
+      - consequent
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
+      description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
+    RulePage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/MinedRule'
+        total:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Rows in the whole list.
+        offset:
+          type: integer
+          format: uint
+          minimum: 0
+        limit:
+          type: integer
+          format: uint
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: How many transactions count.
+        min_count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: The threshold as a count or, if there was none, the count that `most_frequent` ended on.
+        most_frequent:
+          type:
+          - integer
+          - 'null'
+          format: uint
+          minimum: 0
         notes:
           type: array
           items:
             $ref: '#/components/schemas/Note'
-          description: Everything that was dropped, merged or guessed.
-        preview:
-          type: array
-          items:
-            $ref: '#/components/schemas/Preview'
-          description: The first 10 transactions.
-    Role:
-      type: string
-      description: What a column is for.
-      enum:
-      - transaction
-      - item
-      - field
-      - quantity
-      - attribute
-      - ignored
-    Rule:
-      allOf:
-      - $ref: '#/components/schemas/Measures'
-      - type: object
-        required:
-        - antecedent
-        - consequent
-        properties:
-          antecedent:
-            type: array
-            items:
-              type: string
-            description: Item names, in byte order.
-          consequent:
-            type: array
-            items:
-              type: string
-            description: Item names, in byte order.
-      description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
-    RulePage:
-      allOf:
-      - $ref: '#/components/schemas/Page_MinedRule'
-      - $ref: '#/components/schemas/Summary'
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      - transactions
+      - min_count
+      - most_frequent
+      - notes
+      description: What a page says about the search behind it.
     Segment:
-      allOf:
-      - $ref: '#/components/schemas/Measures'
-      - type: object
-        required:
-        - segment
-        - transactions
-        properties:
-          segment:
-            type: string
-          transactions:
-            type: integer
-            format: int32
-            minimum: 0
+      type: object
+      properties:
+        segment:
+          type: string
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+        count:
+          type: integer
+          description: Transactions that hold both sides.
+        antecedent_count:
+          type: integer
+          description: Transactions that hold the antecedent.
+        consequent_count:
+          type: integer
+          description: Transactions that hold the consequent.
+        support:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions that hold both sides.
+        confidence:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with the antecedent that also hold the consequent.
+        lift:
+          type:
+          - number
+          - 'null'
+          description: The count over what independence predicts.
+        leverage:
+          type:
+          - number
+          - 'null'
+          description: The support minus what independence predicts.
+        conviction:
+          type:
+          - number
+          - 'null'
+          description: How much more often the rule would fail under independence; null if it never fails.
+        jaccard:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with either side that hold both.
+        cosine:
+          type:
+          - number
+          - 'null'
+          description: The geometric mean of the confidences in the two directions.
+        kulczynski:
+          type:
+          - number
+          - 'null'
+          description: The mean of the confidences in the two directions.
+        imbalance:
+          type:
+          - number
+          - 'null'
+          description: How unequal the counts of the two sides are, from 0 to 1.
+        certainty:
+          type:
+          - number
+          - 'null'
+          description: The share of the way from the consequent's support to 1 that the confidence covers.
+        zhang:
+          type:
+          - number
+          - 'null'
+          description: Zhang's measure, from -1 (never together) to 1.
+        odds_ratio:
+          type:
+          - number
+          - 'null'
+          description: The odds of the consequent with the antecedent, over its odds without.
+        phi:
+          type:
+          - number
+          - 'null'
+          description: The correlation of the two sides, from -1 to 1.
+        chi_squared:
+          type:
+          - number
+          - 'null'
+          description: Pearson's statistic, without Yates's correction.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: Fisher's one-sided exact test, unadjusted.
+        confidence_low:
+          type:
+          - number
+          - 'null'
+          description: The lower end of Wilson's two-sided 95% interval for the confidence.
+        improvement:
+          type:
+          - number
+          - 'null'
+          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+      required:
+      - segment
+      - transactions
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
       description: The rule within the transactions that have one value.
     Status:
       type: string
@@ -3284,39 +3681,8 @@ components:
       - succeeded
       - failed
       - canceled
-    Summary:
-      type: object
-      description: What a page says about the search behind it.
-      required:
-      - transactions
-      - min_count
-      - most_frequent
-      - notes
-      properties:
-        transactions:
-          type: integer
-          format: int32
-          description: How many transactions count.
-          minimum: 0
-        min_count:
-          type: integer
-          format: int32
-          description: The threshold as a count or, if there was none, the count that `most_frequent` ended on.
-          minimum: 0
-        most_frequent:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-        notes:
-          type: array
-          items:
-            $ref: '#/components/schemas/Note'
     Transaction:
       type: object
-      required:
-      - id
-      - items
       properties:
         id:
           type: string
@@ -3326,3 +3692,6 @@ components:
           items:
             type: string
           description: In byte order.
+      required:
+      - id
+      - items

@@ -1,16 +1,18 @@
 //! The library's front door.
 
-use crate::budget::Work;
-use crate::dataset::{Dataset, Item};
-use crate::error::Result;
-use crate::export::Itemset;
-use crate::ingest::{self, Options, READING_PARAMS, Reading};
-use crate::mining::{Group, Sink, Stack};
-use crate::page::Note;
-use crate::params::{Param, Params};
-use crate::query::{ITEMSET_KIND, KIND, Kind, MINING_PARAMS, ORDER, Plan, Purpose, RULE_PARAMS, SORT, Sort};
-use crate::rules::measures::{Measures, Rule};
-use crate::rules::{RuleSink, Split};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_engine::dataset::{Dataset, Item};
+use basketry_engine::page::Note;
+use basketry_engine::params::{Param, Params};
+use basketry_engine::query::{
+    ITEMSET_KIND, KIND, Kind, MINING_PARAMS, ORDER, Plan, Purpose, RULE_PARAMS, SORT, Sort,
+};
+use basketry_engine::rule::{Measures, Rule};
+use basketry_formats::read::{self, Options, READING_PARAMS, Reading};
+use basketry_formats::write::Itemset;
+use basketry_mining::rules::{RuleSink, Split};
+use basketry_mining::{Group, Sink, Stack};
 use std::fs::File;
 use std::sync::Arc;
 
@@ -27,7 +29,7 @@ impl Baskets {
     /// Reads a file in any format and layout. The reading `parameters` override what is guessed.
     pub fn read(file: &File, parameters: &[(&str, &str)]) -> Result<Self> {
         let options = Options::new(&checked(parameters, &[READING_PARAMS])?)?;
-        let Reading { dataset, report } = ingest::read(file, &options, u64::MAX, &work())?;
+        let Reading { dataset, report } = read::read(file, &options, u64::MAX, &work())?;
         Ok(Self { dataset: Arc::new(dataset), notes: report.notes })
     }
 
@@ -93,9 +95,9 @@ impl Lists<'_> {
 }
 
 impl Sink for Lists<'_> {
-    fn group(&mut self, Group { path, count, .. }: Group) -> Result<()> {
+    fn group(&mut self, Group { prefix, count, .. }: Group) -> Result<()> {
         let support = f64::from(count) / f64::from(self.transactions);
-        self.itemsets.push(Itemset { items: self.names(&path.items), count, support });
+        self.itemsets.push(Itemset { items: self.names(&prefix.items), count, support });
         Ok(())
     }
 }

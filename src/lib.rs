@@ -22,41 +22,11 @@
 //! # }
 //! ```
 
-pub use baskets::Baskets;
-pub use error::{Code, Error, Result};
-pub use export::Itemset;
-pub use page::Note;
-pub use rules::measures::{Contingency, Measure, Measures, Rule};
-
 mod baskets;
-mod http;
-mod jobs;
-mod registry;
-mod service;
-mod store;
 
-// These are open for the binary, the tests and the fuzz targets, and may change in any release.
-#[doc(hidden)]
-pub mod analysis;
-#[doc(hidden)]
-pub mod budget;
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod dataset;
-#[doc(hidden)]
-pub mod error;
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod ingest;
-#[doc(hidden)]
-pub mod mining;
-#[doc(hidden)]
-pub mod page;
-#[doc(hidden)]
-pub mod params;
-#[doc(hidden)]
-pub mod query;
-#[doc(hidden)]
-pub mod rules;
+pub use basketry_base::error::{Code, Error, Result};
+pub use basketry_engine::page::Note;
+pub use basketry_engine::rule::{Measures, Rule};
+pub use basketry_formats::write::Itemset;
+pub use basketry_mining::rules::measures::{Contingency, Measure};
+pub use baskets::Baskets;

@@ -1,4 +1,15 @@
-use basketry::budget::Allocator;
+//! The `basketry` program: the service and the command line.
+
+mod allocator;
+mod cli;
+mod http;
+mod jobs;
+mod problem;
+mod registry;
+mod service;
+mod store;
+
+use allocator::Allocator;
 use std::process::ExitCode;
 
 #[global_allocator]
@@ -6,5 +17,5 @@ static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> ExitCode {
     Allocator::return_freed_memory();
-    basketry::cli::main()
+    cli::main()
 }

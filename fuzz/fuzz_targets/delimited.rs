@@ -1,7 +1,7 @@
 //! The splitter of delimited text agrees with the csv crate.
 #![no_main]
 
-use basketry::ingest::{Layout, Options};
+use basketry_formats::read::{Layout, Options};
 use std::collections::BTreeSet;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -5,9 +5,9 @@
 //! cargo fuzz run -s none guess fuzz/corpus/guess fuzz/seeds/guess -- -max_total_time=120 -timeout=5
 //! ```
 
-use basketry::budget::{Account, Budget, Work};
-use basketry::dataset::Dataset;
-use basketry::ingest::{self, Options, Reading};
+use basketry_base::budget::{Account, Budget, Work};
+use basketry_engine::dataset::Dataset;
+use basketry_formats::read::{self, Options, Reading};
 use std::io::Write;
 
 /// Each transaction's names, in byte order.
@@ -23,7 +23,7 @@ pub fn rows(dataset: &Dataset) -> Vec<Vec<&str>> {
 pub fn read(data: &[u8], options: &Options) -> Option<Reading> {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(data).unwrap();
-    ingest::read(&file, options, 1 << 20, &Work::new(Account::new(&Budget::new(256 << 20), 0), 1)).ok()
+    read::read(&file, options, 1 << 20, &Work::new(Account::new(&Budget::new(256 << 20), 0), 1)).ok()
 }
 
 /// Any data is refused, or else gives a sound dataset that its `read_as` gives again.

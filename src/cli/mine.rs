@@ -1,13 +1,14 @@
 //! `basketry mine`: what a mining request does, for a file, with no server.
 
 use super::resources::Resources;
-use crate::budget::{Account, Budget, Work};
-use crate::error::{Code, Error, Result};
-use crate::export::{self, FORMAT, Presentation, VIEW_PARAMS};
-use crate::ingest::{self, Options, READING_PARAMS};
-use crate::page::PAGE_PARAMS;
-use crate::params::{Param, Params, Shape};
-use crate::query::{KIND, Kind, MINING_PARAMS, Plan, Purpose, RULE_PARAMS};
+use crate::allocator::Allocator;
+use basketry_base::budget::{Account, Budget, Work};
+use basketry_base::error::{Code, Error, Result};
+use basketry_engine::page::PAGE_PARAMS;
+use basketry_engine::params::{Param, Params, Shape};
+use basketry_engine::query::{KIND, Kind, MINING_PARAMS, Plan, Purpose, RULE_PARAMS};
+use basketry_formats::read::{self, Options, READING_PARAMS};
+use basketry_formats::write::{self, FORMAT, Presentation, VIEW_PARAMS};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
@@ -65,11 +66,11 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     let kind = Kind::new(&params);
     let (options, presentation) = (Options::new(&params)?, Presentation::new(kind, &params)?);
 
-    let budget = Budget::new(flags.resources.memory_limit()?);
+    let budget = Budget::with_trim(flags.resources.memory_limit()?, Allocator::trim);
     let new_work = |beside| Work::new(Account::new(&budget, beside), flags.resources.threads());
     let file = open(&flags.file)
         .map_err(|error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", flags.file)))?;
-    let reading = ingest::read(&file, &options, u64::MAX, &new_work(0))?;
+    let reading = read::read(&file, &options, u64::MAX, &new_work(0))?;
     reading.report.notes.iter().for_each(|note| eprintln!("note: {}", note.message));
 
     let (work, purpose) = (
@@ -82,16 +83,16 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
         Purpose::Count => {
             print(format!("{}\n", with_progress(&work, || plan.count(&work))?.total).as_bytes())
         }
-        Purpose::Stream if io::stdout().is_terminal() => export::write(&plan, &presentation, &print, &work),
-        Purpose::Stream => with_progress(&work, || export::write(&plan, &presentation, &print, &work)),
+        Purpose::Stream if io::stdout().is_terminal() => write::write(&plan, &presentation, &print, &work),
+        Purpose::Stream => with_progress(&work, || write::write(&plan, &presentation, &print, &work)),
         Purpose::Page => {
             let results = with_progress(&work, || plan.run(&work))?;
             if params.has(&FORMAT) {
                 let page =
-                    export::page(&results, &presentation, |offset| format!("--offset {offset}"), &work)?;
+                    write::page(&results, &presentation, |offset| format!("--offset {offset}"), &work)?;
                 print(&[&page[..], b"\n"].concat())
             } else {
-                print(export::table(&results, &presentation, &work)?.as_bytes())
+                print(write::table(&results, &presentation, &work)?.as_bytes())
             }
         }
     };

@@ -1,6 +1,6 @@
 //! The flags that say how much of the machine to use.
 
-use crate::error::{Code, Result};
+use basketry_base::error::{Code, Result};
 use bytesize::ByteSize;
 use std::num::NonZeroUsize;
 

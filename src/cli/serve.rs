@@ -2,10 +2,10 @@
 
 use super::logging;
 use super::resources::Resources;
-use crate::error::{Code, Error, Result};
 use crate::http::{self, Access};
 use crate::service::{Service, Settings};
 use axum::http::{HeaderValue, Uri};
+use basketry_base::error::{Code, Error, Result};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{ArgMatches, Args, Command, FromArgMatches};

@@ -1,13 +1,13 @@
 //! Receiving request bodies, with bounds on their size and on how long a client may stall.
 
 use super::App;
-use crate::error::{Code, Error, Result};
-use crate::ingest::READING_PARAMS;
 use crate::service::{DRY_RUN, ID};
 use crate::store::Spool;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
 use axum::http::header::CONTENT_TYPE;
+use basketry_base::error::{Code, Error, Result};
+use basketry_formats::read::READING_PARAMS;
 use futures_util::{Stream, TryStreamExt, stream};
 use std::pin::pin;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

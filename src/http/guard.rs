@@ -2,7 +2,7 @@
 
 use super::State;
 use super::observe::REQUEST_ID;
-use crate::error::{Code, Result};
+use super::problem::Answer;
 use axum::extract::Request;
 use axum::http::header::{
     AUTHORIZATION, CONTENT_DISPOSITION, CONTENT_ENCODING, CONTENT_TYPE, HOST, LOCATION, ORIGIN, RETRY_AFTER,
@@ -11,6 +11,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method};
 use axum::middleware::Next;
 use axum::response::Response;
+use basketry_base::error::Code;
 use std::net::IpAddr;
 use std::time::Duration;
 use subtle::ConstantTimeEq;
@@ -38,7 +39,7 @@ impl Access {
     }
 }
 
-pub async fn key(app: State, request: Request, next: Next) -> Result<Response> {
+pub async fn key(app: State, request: Request, next: Next) -> Answer<Response> {
     let Access { api_key, read_key, .. } = &app.access;
     let credentials =
         request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -54,18 +55,20 @@ pub async fn key(app: State, request: Request, next: Next) -> Result<Response> {
         let detail = if sent.is_some() { "The key is not one of this service's" } else { "No key was sent" };
         return Err(Code::Unauthorized
             .because(detail)
-            .hint("Send the header `Authorization: Bearer <key>`."));
+            .hint("Send the header `Authorization: Bearer <key>`.")
+            .into());
     }
     if !matches!(*request.method(), Method::GET | Method::HEAD) {
         return Err(Code::Forbidden
             .because("The read key allows only GET")
-            .hint("Use the key from --api-key."));
+            .hint("Use the key from --api-key.")
+            .into());
     }
     Ok(next.run(request).await)
 }
 
 /// A browser sends another site's requests even when it will hide the answers, so CORS alone is not enough.
-pub async fn site(app: State, request: Request, next: Next) -> Result<Response> {
+pub async fn site(app: State, request: Request, next: Next) -> Answer<Response> {
     let headers = request.headers();
     let is_own = |origin: &HeaderValue| {
         let authority = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
@@ -80,13 +83,13 @@ pub async fn site(app: State, request: Request, next: Next) -> Result<Response> 
     };
     if !is_allowed {
         let error = Code::Forbidden.because("The request comes from another site's page");
-        return Err(error.hint("Allow that site with --cors-origin."));
+        return Err(error.hint("Allow that site with --cors-origin.").into());
     }
     Ok(next.run(request).await)
 }
 
 /// Another site can point its own name at this machine, and then passes for the same origin.
-pub async fn host(app: State, request: Request, next: Next) -> Result<Response> {
+pub async fn host(app: State, request: Request, next: Next) -> Answer<Response> {
     if let Some((hosts, host)) = app.access.hosts.as_ref().zip(request.headers().get(HOST)) {
         let is_allowed = |sent: Authority| {
             let is_listed = |host: &String| {
@@ -97,7 +100,7 @@ pub async fn host(app: State, request: Request, next: Next) -> Result<Response> 
         if !Authority::try_from(host.as_bytes()).is_ok_and(is_allowed) {
             let error =
                 Code::Forbidden.because(format!("This service does not answer to the `Host` {host:?}"));
-            return Err(error.hint("Allow that name with --allow-host, or set --api-key."));
+            return Err(error.hint("Allow that name with --allow-host, or set --api-key.").into());
         }
     }
     Ok(next.run(request).await)

@@ -7,6 +7,7 @@ mod observe;
 mod pages;
 mod problem;
 mod request;
+mod route;
 mod routes;
 mod server;
 mod spec;

@@ -1,12 +1,12 @@
 //! Gives each request an id, a line in the log and a place in the metrics.
 
 use super::State;
-use crate::error::{Code, Error};
 use axum::extract::{MatchedPath, Request};
 use axum::http::header::X_CONTENT_TYPE_OPTIONS;
 use axum::http::{HeaderName, HeaderValue};
 use axum::middleware::Next;
 use axum::response::Response;
+use basketry_base::error::{Code, Error};
 use std::time::Instant;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");

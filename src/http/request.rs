@@ -1,23 +1,25 @@
 //! What handlers take from a request's path and query string.
 
-use crate::error::{Code, Error, Result};
-use crate::params::{Param, Params};
+use super::problem::{Answer, Refusal};
 use crate::service::Question;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
+use basketry_base::error::Code;
+use basketry_engine::params::{Param, Params};
+use std::sync::Arc;
 
 /// The parameters that a route takes. The route table puts them on each request.
-#[derive(Clone, Copy)]
-pub struct Takes(pub &'static [&'static [Param]]);
+#[derive(Clone)]
+pub struct Takes(pub Arc<[Param]>);
 
 /// Every handler takes a [`Question`], even one with no parameters: that is what refuses unknown ones.
 impl<S: Sync> FromRequestParts<S> for Question {
-    type Rejection = Error;
+    type Rejection = Refusal;
 
-    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self> {
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Answer<Self> {
         let params: Params =
             form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).collect();
-        params.check(request.extensions.get().map_or(&[], |&Takes(known)| known))?;
+        params.check(&[request.extensions.get().map_or(&[], |Takes(known)| known)])?;
         Ok(Self { path: request.uri.path().to_owned(), params })
     }
 }
@@ -26,11 +28,11 @@ impl<S: Sync> FromRequestParts<S> for Question {
 pub struct Id(pub String);
 
 impl<S: Send + Sync> FromRequestParts<S> for Id {
-    type Rejection = Error;
+    type Rejection = Refusal;
 
-    async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self> {
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
         let id = Path::from_request_parts(request, state).await;
         id.map(|Path(id)| Self(id))
-            .map_err(|_| Code::InvalidParameter.because("`id` in the path is not UTF-8"))
+            .map_err(|_| Code::InvalidParameter.because("`id` in the path is not UTF-8").into())
     }
 }

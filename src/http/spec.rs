@@ -1,31 +1,33 @@
-//! The OpenAPI document. Handlers describe their answers; parameters come from the route table, and
-//! examples from `examples.json`, whose requests a test replays.
+//! The OpenAPI document, made from the route table and from `examples.json`, whose requests a test replays.
 
-use super::problem;
-use super::routes;
-use crate::error::Problem;
-use crate::params::{Param, Shape};
-use crate::service::JOB_PARAMS;
+use super::route::{Body, Reply, Route};
+use super::{problem, routes};
+use crate::problem::Problem;
+use basketry_engine::params::{Param, Shape};
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
-use std::collections::BTreeMap;
-use utoipa::{PartialSchema, ToSchema};
 
 pub fn yaml() -> String {
     let examples: Value = serde_json::from_str(include_str!("examples.json")).expect("the examples are JSON");
-    let mut schemas = vec![(Problem::name().into_owned(), Problem::schema())];
-    Problem::schemas(&mut schemas);
+    let settings = SchemaSettings::draft2020_12().for_serialize();
+    let mut schemas = settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator();
     let mut paths = json!({});
-    for ((named, described, _), params) in routes::guarded().into_iter().chain(routes::open()) {
-        schemas.extend(named);
-        for (path, item) in described.paths {
-            for (method, mut operation) in json!(item).as_object().cloned().unwrap_or_default() {
-                complete(&mut operation, &path, params);
-                let example = &examples[operation["operationId"].as_str().unwrap_or_default()];
-                illustrate(&mut operation, example);
-                paths[&path][method] = operation;
+    for (sections, is_open) in [(routes::guarded(), false), (routes::open(), true)] {
+        for (heading, route) in
+            sections.iter().flat_map(|(heading, routes)| routes.iter().map(move |route| (heading, route)))
+        {
+            let mut operation = operation(heading, route, &mut schemas);
+            if is_open {
+                operation["security"] = json!([{}]);
             }
+            illustrate(&mut operation, &examples[route.name]);
+            paths[route.path][route.method.as_str().to_lowercase()] = operation;
         }
     }
+    let problem = schemas.subschema_for::<Problem>();
+    let mut schemas = schemas.take_definitions(true);
+    schemas.sort_keys();
     let spec = json!({
         "openapi": "3.1.0",
         "info": {
@@ -41,34 +43,54 @@ pub fn yaml() -> String {
             "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
             "responses": {"Problem": {
                 "description": "What went wrong, and what to do instead.",
-                "content": {problem::MEDIA_TYPE: {"schema": schema("Problem"), "example": examples["problem"]["response"]}},
+                "content": {problem::MEDIA_TYPE: {"schema": problem, "example": examples["problem"]["response"]}},
             }},
-            "schemas": schemas.into_iter().collect::<BTreeMap<_, _>>(),
+            "schemas": schemas,
         },
     });
     yaml_serde::to_string(&spec).expect("JSON is also YAML")
 }
 
-/// Adds what a handler's own description leaves out.
-fn complete(operation: &mut Value, path: &str, params: &[&[Param]]) {
-    let owner = if path.starts_with("/v1/jobs") { "The id of the job." } else { "The id of the dataset." };
-    let id = json!({"name": "id", "in": "path", "required": true, "description": owner, "schema": {"type": "string"}});
-    let in_query = |param: &Param| json!({"name": param.name, "in": "query", "description": param.about, "schema": shape(param)});
-    let parameters =
-        path.contains("{id}").then_some(id).into_iter().chain(params.iter().copied().flatten().map(in_query));
-    operation["parameters"] = parameters.collect();
+fn operation(heading: &str, route: &Route, schemas: &mut SchemaGenerator) -> Value {
+    let owner = if route.path.starts_with("/v1/jobs") { "job" } else { "dataset" };
+    let in_path = route.path.split('/').filter_map(|step| step.strip_prefix('{')?.strip_suffix('}')).map(|name| {
+        let about = if name == "id" { format!("The id of the {owner}.") } else { format!("The name of the {name}.") };
+        json!({"name": name, "in": "path", "required": true, "description": about, "schema": {"type": "string"}})
+    });
+    let in_query = route.params.iter().map(|param| {
+        json!({"name": param.name, "in": "query", "description": param.about, "schema": shape(param)})
+    });
+    let mut operation = json!({
+        "tags": [heading],
+        "summary": route.summary,
+        "description": route.about,
+        "operationId": route.name,
+        "parameters": in_path.chain(in_query).collect::<Vec<_>>(),
+    });
+    match &route.body {
+        Body::Nothing => (),
+        Body::File => operation["requestBody"] = upload_body(),
+        Body::Fields(params) => operation["requestBody"] = job_body(params),
+    }
+    for reply in &route.replies {
+        operation["responses"][reply.status.to_string()] = response(reply, schemas);
+    }
     for statuses in ["4XX", "5XX"] {
         operation["responses"][statuses] = json!({"$ref": "#/components/responses/Problem"});
     }
-    match operation["operationId"].as_str() {
-        Some("create_dataset" | "put_dataset") => operation["requestBody"] = upload_body(),
-        Some("submit_job") => operation["requestBody"] = job_body(),
-        Some("get_job_results") => {
-            operation["responses"]["200"]["content"]["application/json"]["schema"] =
-                json!({"anyOf": [schema("ItemsetPage"), schema("RulePage")]});
-        }
-        _ => (),
+    operation
+}
+
+fn response(reply: &Reply, schemas: &mut SchemaGenerator) -> Value {
+    let mut response = json!({"description": reply.about});
+    if matches!(reply.status, 201 | 202) {
+        response["headers"]["Location"] = json!({"description": "Its path.", "schema": {"type": "string"}});
     }
+    if let Some(schema) = reply.json {
+        response["content"]["application/json"] = json!({"schema": schema(schemas)});
+    }
+    reply.media.iter().for_each(|&media| response["content"][media] = json!({}));
+    response
 }
 
 /// `example` has a `request` line, perhaps a `body`, and the `status` and `response` that they give.
@@ -95,7 +117,7 @@ fn upload_body() -> Value {
     }})
 }
 
-fn job_body() -> Value {
+fn job_body(params: &[Param]) -> Value {
     let property = |param: &Param| {
         let mut schema = shape(param);
         if matches!(param.shape, Shape::Text) {
@@ -105,7 +127,7 @@ fn job_body() -> Value {
         schema["description"] = param.about.into();
         (param.name.to_owned(), schema)
     };
-    let properties: Map<_, _> = JOB_PARAMS.iter().copied().flatten().map(property).collect();
+    let properties: Map<_, _> = params.iter().map(property).collect();
     let schema = json!({"type": "object", "properties": properties, "required": ["dataset"], "additionalProperties": false});
     json!({"required": true, "content": {"application/json": {"schema": schema}}})
 }
@@ -120,8 +142,4 @@ fn shape(param: &Param) -> Value {
         Shape::Boolean => json!({"type": "boolean"}),
         Shape::Choice(choices) => json!({"type": "string", "enum": choices}),
     }
-}
-
-fn schema(name: &str) -> Value {
-    json!({"$ref": format!("#/components/schemas/{name}")})
 }

@@ -2,11 +2,12 @@
 
 use super::Job;
 use super::pool::busy;
-use crate::budget::{Account, Budget, Reservation};
-use crate::error::{Code, Result};
 use crate::registry::{Entry, Registry};
 use crate::store::{JobInfo, Store};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use basketry_base::budget::{Account, Budget, Reservation};
+use basketry_base::error::{Code, Result};
+use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::Arc;
 use tokio::sync::Mutex;
 
 const MOST_UNFINISHED: usize = 128;
@@ -130,11 +131,11 @@ impl Board {
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Vec<Arc<Job>>> {
-        self.jobs.read().unwrap_or_else(PoisonError::into_inner)
+        self.jobs.read()
     }
 
     fn write(&self) -> RwLockWriteGuard<'_, Vec<Arc<Job>>> {
-        self.jobs.write().unwrap_or_else(PoisonError::into_inner)
+        self.jobs.write()
     }
 }
 

@@ -1,15 +1,16 @@
 //! What was computed from a dataset, kept until its memory is needed, and computed once however many ask.
 
-use crate::budget::{Account, Budget, Reclaim, Reservation};
-use crate::error::Result;
-use crate::params::Params;
 use crate::registry::Entry;
+use basketry_base::budget::{Account, Budget, Reclaim, Reservation};
+use basketry_base::error::Result;
+use basketry_engine::params::Params;
 use dashmap::DashMap;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, WeakShared};
+use parking_lot::Mutex;
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 /// Few enough that finding the oldest by a scan costs less than making any of them did.
@@ -87,7 +88,7 @@ impl<V: Send + Sync + 'static> Cache<V> {
             return Ok(value);
         }
         let flight = {
-            let mut flights = self.flights.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut flights = self.flights.lock();
             flights.retain(|_, flight| flight.upgrade().is_some_and(|flight| flight.peek().is_none()));
             let name = (key.clone(), time);
             flights.get(&name).and_then(WeakShared::upgrade).unwrap_or_else(|| {

@@ -1,9 +1,9 @@
 //! One job's state, which any number of clients may watch.
 
-use crate::budget::{Reservation, Work};
-use crate::error::{Code, Result};
 use crate::registry::Entry;
 use crate::store::{JobInfo, Status, now};
+use basketry_base::budget::{Reservation, Work};
+use basketry_base::error::{Code, Result};
 use std::sync::Arc;
 use tokio::sync::watch;
 

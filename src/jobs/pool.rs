@@ -4,8 +4,8 @@
 //! has to bound how many run at once. When a lane is full, newcomers get short trials in spare slots
 //! while they wait: small work finishes there, and big work starts again when its turn comes.
 
-use crate::budget::{Account, Budget, Work};
-use crate::error::{Code, Error, Result};
+use basketry_base::budget::{Account, Budget, Work};
+use basketry_base::error::{Code, Error, Result};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};

@@ -1,10 +1,11 @@
 //! One version of one dataset, in memory or not.
 
-use crate::budget::{Account, Budget, Work};
-use crate::dataset::Dataset;
-use crate::error::Result;
 use crate::store::{DatasetFile, StoredDataset};
-use std::sync::{Arc, Mutex, PoisonError};
+use basketry_base::budget::{Account, Budget, Work};
+use basketry_base::error::Result;
+use basketry_engine::dataset::Dataset;
+use parking_lot::Mutex;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub struct Entry {
@@ -42,7 +43,7 @@ impl Entry {
 
     /// The dataset, read from disk if need be. It blocks.
     pub fn load(&self, work: &Work) -> Result<Arc<Dataset>> {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut loaded = self.loaded.lock();
         let dataset = match loaded.take() {
             Some(loaded) => loaded.dataset,
             None => Arc::new(self.file.read(&self.id, &Account::new(&self.budget, 0), work)?),
@@ -59,16 +60,16 @@ impl Entry {
     // These only try the lock: a load reserves memory while it holds it, and so may be their caller.
 
     pub(super) fn is_loaded(&self) -> bool {
-        self.loaded.try_lock().is_ok_and(|loaded| loaded.is_some())
+        self.loaded.try_lock().is_some_and(|loaded| loaded.is_some())
     }
 
     /// When it was last used, if it is in memory and nothing uses it now.
     pub(super) fn idle_since(&self) -> Option<Instant> {
-        self.loaded.try_lock().ok()?.as_ref().filter(|loaded| loaded.is_idle()).map(|loaded| loaded.used)
+        self.loaded.try_lock()?.as_ref().filter(|loaded| loaded.is_idle()).map(|loaded| loaded.used)
     }
 
     pub(super) fn unload(&self) {
-        if let Ok(mut loaded) = self.loaded.try_lock() {
+        if let Some(mut loaded) = self.loaded.try_lock() {
             loaded.take_if(|loaded| loaded.is_idle());
         }
     }

@@ -4,10 +4,10 @@ mod entry;
 
 pub use entry::Entry;
 
-use crate::budget::{Budget, Reclaim, Work};
-use crate::error::{Code, Error, Result};
-use crate::ingest::Reading;
 use crate::store::{DatasetInfo, Store, StoredDataset, now};
+use basketry_base::budget::{Budget, Reclaim, Work};
+use basketry_base::error::{Code, Error, Result};
+use basketry_formats::read::Reading;
 use dashmap::DashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -3,14 +3,14 @@
 
 use super::Service;
 use super::rendered::Rendered;
-use crate::analysis::{Recommendations, Recommender};
-use crate::budget::Work;
-use crate::dataset::{Dataset, EXCLUDE};
-use crate::error::{Code, Result};
 use crate::jobs::Key;
-use crate::page::OFFSET;
-use crate::params::{Param, Params};
 use crate::registry::Entry;
+use basketry_base::budget::Work;
+use basketry_base::error::{Code, Result};
+use basketry_engine::analysis::{Recommendations, Recommender};
+use basketry_engine::dataset::{Dataset, EXCLUDE};
+use basketry_engine::page::OFFSET;
+use basketry_engine::params::{Param, Params};
 use bytes::Bytes;
 use serde::Serialize;
 use std::sync::Arc;

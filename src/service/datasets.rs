@@ -2,16 +2,17 @@
 
 use super::rendered::Rendered;
 use super::{Question, Service};
-use crate::budget::Work;
-use crate::error::Result;
-use crate::ingest::{self, Options};
 use crate::jobs::{Terms, detach};
-use crate::page::Paging;
-use crate::params::{Param, Params, Shape};
 use crate::registry::Entry;
 use crate::store::{DatasetInfo, Spool};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_engine::page::Paging;
+use basketry_engine::params::{Param, Params, Shape};
+use basketry_formats::read::{self, Options};
 use bytes::Bytes;
-use std::sync::{Arc, Mutex, PoisonError};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 pub const ID: Param = Param::new(
     "id",
@@ -63,14 +64,7 @@ impl Service {
         let Upload { spool, id, options, may_replace, is_dry_run } = upload;
         // A canceled trial may still be reading when the full run begins, and they share the file's position.
         let (spool, most) = (Mutex::new(spool), self.settings.max_upload);
-        let read = move |work: &Work| {
-            ingest::read(
-                spool.lock().unwrap_or_else(PoisonError::into_inner).rewound()?,
-                &options,
-                most,
-                work,
-            )
-        };
+        let read = move |work: &Work| read::read(spool.lock().rewound()?, &options, most, work);
         // The largest uploads take longer than a search may.
         let time = self.settings.job_time_limit.max(self.settings.time_limit);
         let (terms, registry) = (Terms { time, ..self.request_terms(0) }, self.registry.clone());

@@ -13,14 +13,15 @@ pub use jobs::WAIT;
 pub use search::{Chunks, View};
 pub use submission::JOB_PARAMS;
 
-use crate::analysis::Recommender;
-use crate::budget::{Account, Budget, Reservation};
-use crate::dataset::Dataset;
-use crate::error::Result;
+use crate::allocator::Allocator;
 use crate::jobs::{Board, Cache, CacheUse, Lane, Pool, Terms};
-use crate::query::Results;
 use crate::registry::Registry;
 use crate::store::{Status, Store};
+use basketry_base::budget::{Account, Budget, Reservation};
+use basketry_base::error::Result;
+use basketry_engine::analysis::Recommender;
+use basketry_engine::dataset::Dataset;
+use basketry_engine::query::Results;
 use rendered::Rendered;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -65,7 +66,7 @@ pub struct Vitals {
 impl Service {
     /// Opens the data folder, and queues the jobs that the last stop interrupted.
     pub async fn open(settings: Settings) -> Result<Arc<Self>> {
-        let budget = Budget::new(settings.memory_limit);
+        let budget = Budget::with_trim(settings.memory_limit, Allocator::trim);
         let store = Arc::new(Store::open(&settings.data_dir).await?);
         let registry = Registry::open(store.clone(), budget.clone()).await?;
         // Under pressure they give way in this order. Results and recommenders keep their datasets loaded.

@@ -1,7 +1,7 @@
 //! Answers as the bytes that are sent.
 
-use crate::budget::Reservation;
-use crate::error::Result;
+use basketry_base::budget::Reservation;
+use basketry_base::error::Result;
 use bytes::Bytes;
 use serde::Serialize;
 use std::io;

@@ -2,15 +2,16 @@
 
 use super::rendered::Rendered;
 use super::{Question, Service};
-use crate::budget::{Reservation, Work};
-use crate::error::{Code, Result};
-use crate::export::{self, Presentation};
 use crate::jobs::{Key, Lane, Terms};
-use crate::params::Params;
-use crate::query::{Kind, Plan, Purpose, Results};
 use crate::registry::Entry;
+use basketry_base::budget::{Reservation, Work};
+use basketry_base::error::{Code, Result};
+use basketry_engine::params::Params;
+use basketry_engine::query::{Kind, Plan, Purpose, Results};
+use basketry_formats::write::{self, Presentation};
 use bytes::Bytes;
-use std::sync::{Arc, Mutex, PoisonError};
+use parking_lot::Mutex;
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::mpsc;
 
@@ -67,7 +68,7 @@ impl Service {
         self.view(search, presentation, question).await
     }
 
-    /// A [`crate::query::Counts`], as JSON.
+    /// A [`basketry_engine::query::Counts`], as JSON.
     pub async fn count(self: &Arc<Self>, id: &str, question: Question) -> Result<Bytes> {
         self.analyse(id, question, |dataset, Question { params, .. }, work| {
             Plan::new(dataset.clone(), Kind::new(params), params, Purpose::Count)?.count(work)
@@ -99,7 +100,7 @@ impl Service {
     ) -> Result<Rendered> {
         let (results, terms) = self.results(search).await?;
         let render = move |work: &Work| {
-            let page = export::page(&results, &presentation, |offset| question.link(offset), work)?;
+            let page = write::page(&results, &presentation, |offset| question.link(offset), work)?;
             Rendered::new(page, work.account().nothing())
         };
         self.pool.run(terms, render).await
@@ -112,12 +113,10 @@ impl Service {
         let (results, terms) = self.results(search).await?;
         let _memory = self.reserve(CHUNKS_IN_FLIGHT * results.total().saturating_mul(256).min(1 << 20))?;
         let (stream, pool) =
-            (Arc::new(Mutex::new(export::Stream::new(results, presentation))), self.pool.clone());
+            (Arc::new(Mutex::new(write::Stream::new(results, presentation))), self.pool.clone());
         let next = move || {
             let stream = stream.clone();
-            pool.run(Terms { lane: Lane::Chunk, ..terms }, move |work| {
-                stream.lock().unwrap_or_else(PoisonError::into_inner).next_chunk(work)
-            })
+            pool.run(Terms { lane: Lane::Chunk, ..terms }, move |work| stream.lock().next_chunk(work))
         };
         let mut chunk = Ok(next().await?);
         let (sender, receiver) = mpsc::channel(1);

@@ -1,8 +1,8 @@
 //! The JSON body of a job, as parameters. Numbers keep their text, because thresholds are exact decimals.
 
-use crate::error::{Code, Result};
-use crate::params::{Param, Params, Shape};
-use crate::query::{KIND, MINING_PARAMS, RULE_PARAMS};
+use basketry_base::error::{Code, Result};
+use basketry_engine::params::{Param, Params, Shape};
+use basketry_engine::query::{KIND, MINING_PARAMS, RULE_PARAMS};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;

@@ -1,9 +1,9 @@
 //! The SQLite catalog. Each change is one statement, and is on disk when it returns.
 
 use super::{DatasetInfo, JobInfo, disk_error, disk_full, failpoint};
-use crate::budget::Reservation;
-use crate::error::{Code, Error, Result};
-use crate::page::{Page, Paging};
+use basketry_base::budget::Reservation;
+use basketry_base::error::{Code, Error, Result};
+use basketry_engine::page::{Page, Paging};
 use futures_util::TryStreamExt;
 use serde::Serialize;
 use serde_json::value::RawValue;

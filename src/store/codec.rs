@@ -2,9 +2,9 @@
 //! fewest bytes a number that their largest needs. A list of texts is their lengths, then their bytes.
 
 use super::disk_error;
-use crate::budget::{Account, Buffer, Work};
-use crate::dataset::{Attribute, Dataset, Field, Rows, Texts};
-use crate::error::{Code, Result};
+use basketry_base::budget::{Account, Buffer, Work};
+use basketry_base::error::{Code, Result};
+use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Texts};
 use std::io::{Read, Write};
 use std::ops::Range;
 

@@ -1,9 +1,9 @@
 //! The file of one upload: a header, the [`codec`]'s bytes, and a CRC-32 of both.
 
 use super::{codec, disk_error, failpoint};
-use crate::budget::{Account, Work};
-use crate::dataset::Dataset;
-use crate::error::{Code, Result};
+use basketry_base::budget::{Account, Work};
+use basketry_base::error::{Code, Result};
+use basketry_engine::dataset::Dataset;
 use crc32fast::Hasher;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};

@@ -15,9 +15,9 @@ pub use file::DatasetFile;
 pub use records::{DatasetInfo, JobInfo, Status, now};
 pub use spool::Spool;
 
-use crate::budget::Work;
-use crate::dataset::Dataset;
-use crate::error::{Code, Error, Result};
+use basketry_base::budget::Work;
+use basketry_base::error::{Code, Error, Result};
+use basketry_engine::dataset::Dataset;
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};

@@ -1,15 +1,15 @@
 //! What the catalog says about datasets and jobs, which is also what the API shows of them.
 
-use crate::error::Problem;
-use crate::ingest::Report;
-use crate::query::Kind;
+use crate::problem::Problem;
+use basketry_engine::query::Kind;
+use basketry_formats::read::Report;
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
 
-#[derive(Serialize, ToSchema)]
-#[schema(as = Dataset)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Dataset")]
 pub struct DatasetInfo {
     pub id: String,
     /// New with each upload.
@@ -19,39 +19,37 @@ pub struct DatasetInfo {
     pub items: usize,
     /// The sum of the transactions' lengths.
     pub occurrences: usize,
-    #[schema(value_type = String, format = DateTime)]
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub created_at: Timestamp,
     #[serde(flatten)]
     pub report: Report,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-#[schema(as = Job)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Job")]
 pub struct JobInfo {
     pub id: String,
     pub dataset: String,
     pub kind: Kind,
     /// The mining parameters, as they were written.
-    #[schema(value_type = Object)]
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub parameters: Box<RawValue>,
     pub status: Status,
     /// From 0 to 1.
     pub progress: f64,
     /// The number of results, once it has succeeded.
-    #[schema(required)]
     pub total: Option<usize>,
     /// Why it failed.
-    #[schema(required)]
     pub error: Option<Problem>,
-    #[schema(value_type = String, format = DateTime)]
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub created_at: Timestamp,
-    #[schema(required, value_type = Option<String>, format = DateTime)]
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
     pub started_at: Option<Timestamp>,
-    #[schema(required, value_type = Option<String>, format = DateTime)]
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
     pub finished_at: Option<Timestamp>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Queued,

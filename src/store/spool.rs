@@ -1,7 +1,7 @@
 //! Where an upload waits to be read.
 
 use super::{disk_error, failpoint};
-use crate::error::{Code, Result};
+use basketry_base::error::{Code, Result};
 use bytesize::ByteSize;
 use std::fs::File;
 use std::io::{Seek, Write};

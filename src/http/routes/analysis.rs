@@ -1,73 +1,97 @@
 //! Questions about a dataset that need no threshold.
 
 use super::RawJson;
-use crate::analysis::{self, Evaluation, Insights, ItemCount, Lengths, Recommendations, Transaction};
-use crate::budget::Work;
-use crate::dataset::Dataset;
-use crate::error::Result;
 use crate::http::State;
+use crate::http::problem::Answer;
 use crate::http::request::Id;
-use crate::page::Page;
-use crate::params::Params;
+use crate::http::route::Route;
 use crate::service::Question;
 use axum::Json;
+use axum::http::Method;
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_engine::analysis::{
+    self, Evaluation, Insights, ItemCount, Lengths, Recommendations, Transaction,
+};
+use basketry_engine::analysis::{
+    EVALUATE_PARAMS, INSIGHTS_PARAMS, ITEMS_PARAMS, RECOMMEND_PARAMS, TRANSACTIONS_PARAMS,
+};
+use basketry_engine::dataset::Dataset;
+use basketry_engine::dataset::FILTER_PARAMS;
+use basketry_engine::page::Page;
+use basketry_engine::params::Params;
 use serde::Serialize;
 
-/// List a dataset's items
-#[utoipa::path(get, path = "/v1/datasets/{id}/items", tag = "Analysis",
-    responses((status = 200, description = "A page, most frequent first.", body = Page<ItemCount>)))]
-pub async fn list_items(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
+pub fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::GET, "/v1/datasets/{id}/items", list_items, "List a dataset's items")
+            .takes(ITEMS_PARAMS)
+            .answers::<Page<ItemCount>>(200, "A page, most frequent first."),
+        Route::new(
+            Method::GET,
+            "/v1/datasets/{id}/transactions",
+            list_transactions,
+            "List a dataset's transactions",
+        )
+        .takes(TRANSACTIONS_PARAMS)
+        .answers::<Page<Transaction>>(200, "A page, in order of first appearance."),
+        Route::new(Method::GET, "/v1/datasets/{id}/lengths", count_lengths, "Count transactions by length")
+            .takes(FILTER_PARAMS)
+            .answers::<Lengths>(200, "How many transactions hold each number of items."),
+        Route::new(Method::GET, "/v1/datasets/{id}/evaluate", evaluate_rule, "Evaluate one rule")
+            .about(
+                "The rule need not be frequent. With `by`, it is also evaluated for each value of a column.",
+            )
+            .takes(EVALUATE_PARAMS)
+            .answers::<Evaluation>(200, "The rule, with every measure."),
+        Route::new(Method::GET, "/v1/datasets/{id}/insights", find_insights, "Find the rules worth a look")
+            .about("A short, varied list of rules that are unlikely to be chance.")
+            .takes(INSIGHTS_PARAMS)
+            .answers::<Insights>(200, "A page, strongest first."),
+        Route::new(
+            Method::GET,
+            "/v1/datasets/{id}/recommendations",
+            recommend_items,
+            "Recommend items for a cart",
+        )
+        .takes(RECOMMEND_PARAMS)
+        .answers::<Recommendations>(200, "The best items, each with its reason."),
+    ]
+}
+
+async fn list_items(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     list(app, id, question, analysis::items).await
 }
 
-/// List a dataset's transactions
-#[utoipa::path(get, path = "/v1/datasets/{id}/transactions", tag = "Analysis",
-    responses((status = 200, description = "A page, in order of first appearance.", body = Page<Transaction>)))]
-pub async fn list_transactions(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
+async fn list_transactions(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     list(app, id, question, analysis::transactions).await
 }
 
-/// Count transactions by length
-#[utoipa::path(get, path = "/v1/datasets/{id}/lengths", tag = "Analysis",
-    responses((status = 200, description = "How many transactions hold each number of items.", body = Lengths)))]
-pub async fn count_lengths(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
+async fn count_lengths(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     let lengths = app
         .service
         .analyse(&id, question, |dataset, question, work| analysis::lengths(dataset, &question.params, work));
-    lengths.await.map(RawJson)
+    Ok(RawJson(lengths.await?))
 }
 
-/// Evaluate one rule
-///
-/// The rule need not be frequent. With `by`, it is also evaluated for each value of a column.
-#[utoipa::path(get, path = "/v1/datasets/{id}/evaluate", tag = "Analysis",
-    responses((status = 200, description = "The rule, with every measure.", body = Evaluation)))]
-pub async fn evaluate_rule(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
+async fn evaluate_rule(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     let evaluation = app.service.analyse(&id, question, |dataset, question, work| {
         analysis::evaluate(dataset, &question.params, work)
     });
-    evaluation.await.map(RawJson)
+    Ok(RawJson(evaluation.await?))
 }
 
-/// Find the rules worth a look
-///
-/// A short, varied list of rules that are unlikely to be chance.
-#[utoipa::path(get, path = "/v1/datasets/{id}/insights", tag = "Analysis",
-    responses((status = 200, description = "A page, strongest first.", body = Insights)))]
-pub async fn find_insights(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
+async fn find_insights(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     let insights = app.service.analyse(&id, question, |dataset, question, work| {
         let mut insights = analysis::insights(dataset, &question.params, work)?;
         insights.page.link(|offset| question.link(offset));
         Ok(insights)
     });
-    insights.await.map(RawJson)
+    Ok(RawJson(insights.await?))
 }
 
-/// Recommend items for a cart
-#[utoipa::path(get, path = "/v1/datasets/{id}/recommendations", tag = "Analysis",
-    responses((status = 200, description = "The best items, each with its reason.", body = Recommendations)))]
-pub async fn recommend_items(app: State, Id(id): Id, question: Question) -> Result<Json<Recommendations>> {
-    app.service.recommend(&id, question).await.map(Json)
+async fn recommend_items(app: State, Id(id): Id, question: Question) -> Answer<Json<Recommendations>> {
+    Ok(Json(app.service.recommend(&id, question).await?))
 }
 
 async fn list<T: Serialize + 'static>(
@@ -75,11 +99,11 @@ async fn list<T: Serialize + 'static>(
     id: String,
     question: Question,
     list: fn(&Dataset, &Params, &Work) -> Result<Page<T>>,
-) -> Result<RawJson> {
+) -> Answer<RawJson> {
     let page = app.service.analyse(&id, question, move |dataset, question, work| {
         let mut page = list(dataset, &question.params, work)?;
         page.link(|offset| question.link(offset));
         Ok(page)
     });
-    page.await.map(RawJson)
+    Ok(RawJson(page.await?))
 }

@@ -1,66 +1,57 @@
 //! Uploading, listing and deleting datasets.
 
 use super::RawJson;
-use crate::error::Result;
+use crate::http::problem::Answer;
 use crate::http::request::Id;
+use crate::http::route::{Body, Route};
 use crate::http::{State, body};
-use crate::page::Page;
+use crate::service::{DRY_RUN, ID};
 use crate::service::{Outcome, Question, Upload};
 use crate::store::DatasetInfo;
 use axum::Json;
 use axum::extract::Request;
+use axum::http::Method;
 use axum::http::StatusCode;
 use axum::http::header::{CONNECTION, LOCATION};
 use axum::response::{IntoResponse, Response};
+use basketry_engine::page::PAGE_PARAMS;
+use basketry_engine::page::Page;
+use basketry_formats::read::READING_PARAMS;
 
-/// Upload a dataset
-///
-/// The body is the file itself, whatever its `Content-Type`, or a form with a `file` part. Delimited text,
-/// JSON, NDJSON, xlsx, Parquet, ARFF and SPMF are read, also when packed with gzip or zstd. Every reading
-/// parameter overrides a guess.
-#[utoipa::path(post, path = "/v1/datasets", tag = "Datasets", responses(
-    (status = 201, description = "It is on disk.", body = DatasetInfo,
-        headers(("Location" = String, description = "The path of the dataset."))),
-    (status = 200, description = "How it would be read, for `dry_run`.", body = DatasetInfo),
-))]
-pub async fn create_dataset(app: State, question: Question, request: Request) -> Result<Response> {
+pub fn routes() -> Vec<Route> {
+    vec![
+Route::new(Method::POST, "/v1/datasets", create_dataset, "Upload a dataset").about("The body is the file itself, whatever its `Content-Type`, or a form with a `file` part. Delimited text, \
+                 JSON, NDJSON, xlsx, Parquet, ARFF and SPMF are read, also when packed with gzip or zstd. Every reading \
+                 parameter overrides a guess.").takes(&[ID, DRY_RUN]).takes(READING_PARAMS).receives(Body::File).answers::<DatasetInfo>(201, "It is on disk.").answers::<DatasetInfo>(200, "How it would be read, for `dry_run`."),
+Route::new(Method::PUT, "/v1/datasets/{id}", put_dataset, "Create or replace a dataset").about("Readers see the old version or the new one, never a mix. The old one's jobs are removed.").takes(&[DRY_RUN]).takes(READING_PARAMS).receives(Body::File).answers::<DatasetInfo>(201, "It is new, and on disk.").answers::<DatasetInfo>(200, "It has replaced the old one, or this was a `dry_run`."),
+Route::new(Method::GET, "/v1/datasets", list_datasets, "List the datasets").takes(PAGE_PARAMS).answers::<Page<DatasetInfo>>(200, "A page, in order of id."),
+Route::new(Method::GET, "/v1/datasets/{id}", get_dataset, "Describe a dataset").answers::<DatasetInfo>(200, "Its size, and how it was read."),
+Route::new(Method::DELETE, "/v1/datasets/{id}", delete_dataset, "Delete a dataset and its jobs").ends(204, "It is gone."),
+]
+}
+
+async fn create_dataset(app: State, question: Question, request: Request) -> Answer<Response> {
     receive(&app, app.service.begin_upload(None, &question.params)?, request).await
 }
 
-/// Create or replace a dataset
-///
-/// Readers see the old version or the new one, never a mix. The old one's jobs are removed.
-#[utoipa::path(put, path = "/v1/datasets/{id}", tag = "Datasets", responses(
-    (status = 201, description = "It is new, and on disk.", body = DatasetInfo,
-        headers(("Location" = String, description = "The path of the dataset."))),
-    (status = 200, description = "It has replaced the old one, or this was a `dry_run`.", body = DatasetInfo),
-))]
-pub async fn put_dataset(app: State, Id(id): Id, question: Question, request: Request) -> Result<Response> {
+async fn put_dataset(app: State, Id(id): Id, question: Question, request: Request) -> Answer<Response> {
     receive(&app, app.service.begin_upload(Some(&id), &question.params)?, request).await
 }
 
-/// List the datasets
-#[utoipa::path(get, path = "/v1/datasets", tag = "Datasets",
-    responses((status = 200, description = "A page, in order of id.", body = Page<DatasetInfo>)))]
-pub async fn list_datasets(app: State, question: Question) -> Result<RawJson> {
-    app.service.datasets(&question).await.map(RawJson)
+async fn list_datasets(app: State, question: Question) -> Answer<RawJson> {
+    Ok(RawJson(app.service.datasets(&question).await?))
 }
 
-/// Describe a dataset
-#[utoipa::path(get, path = "/v1/datasets/{id}", tag = "Datasets",
-    responses((status = 200, description = "Its size, and how it was read.", body = DatasetInfo)))]
-pub async fn get_dataset(app: State, Id(id): Id, _: Question) -> Result<RawJson> {
-    app.service.dataset(&id).await.map(RawJson)
+async fn get_dataset(app: State, Id(id): Id, _: Question) -> Answer<RawJson> {
+    Ok(RawJson(app.service.dataset(&id).await?))
 }
 
-/// Delete a dataset and its jobs
-#[utoipa::path(delete, path = "/v1/datasets/{id}", tag = "Datasets",
-    responses((status = 204, description = "It is gone.")))]
-pub async fn delete_dataset(app: State, Id(id): Id, _: Question) -> Result<StatusCode> {
-    app.service.clone().delete_dataset(id).await.map(|()| StatusCode::NO_CONTENT)
+async fn delete_dataset(app: State, Id(id): Id, _: Question) -> Answer<StatusCode> {
+    app.service.clone().delete_dataset(id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-async fn receive(app: &State, mut upload: Upload, request: Request) -> Result<Response> {
+async fn receive(app: &State, mut upload: Upload, request: Request) -> Answer<Response> {
     body::receive_file(app, request, &mut upload.spool).await?;
     // A connection keeps the buffer that a large body has grown, and that is no longer in the budget.
     let close = (upload.spool.bytes() > body::READ_BYTES as u64).then_some([(CONNECTION, "close")]);

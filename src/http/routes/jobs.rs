@@ -1,69 +1,84 @@
 //! Searches that are submitted now and read later.
 
 use super::RawJson;
-use crate::error::Result;
+use crate::http::problem::Answer;
 use crate::http::request::Id;
+use crate::http::route::{Body, Route};
 use crate::http::{State, body};
-use crate::page::Page;
+use crate::service::{JOB_PARAMS, WAIT};
 use crate::service::{Question, View};
 use crate::store::JobInfo;
 use axum::Json;
-use axum::body::Body;
+use axum::extract::Request;
+use axum::http::Method;
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::IntoResponse;
+use basketry_engine::page::PAGE_PARAMS;
+use basketry_engine::page::Page;
+use basketry_formats::write::{ItemsetPage, RulePage, VIEW_PARAMS};
 
-/// Submit a job
-///
-/// A job may run longer than a request, reports its progress, and survives a restart.
-#[utoipa::path(post, path = "/v1/jobs", tag = "Jobs", responses(
-    (status = 202, description = "It is queued, and on disk.", body = JobInfo,
-        headers(("Location" = String, description = "The path of the job."))),
-))]
-pub async fn submit_job(app: State, _: Question, body: Body) -> Result<impl IntoResponse> {
-    let job = app.service.clone().submit(&body::receive_json(&app, body).await?).await?;
+pub fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::POST, "/v1/jobs", submit_job, "Submit a job")
+            .about("A job may run longer than a request, reports its progress, and survives a restart.")
+            .receives(Body::Fields(JOB_PARAMS.concat()))
+            .answers::<JobInfo>(202, "It is queued, and on disk."),
+        Route::new(Method::GET, "/v1/jobs", list_jobs, "List the jobs")
+            .takes(PAGE_PARAMS)
+            .answers::<Page<JobInfo>>(200, "A page, newest first."),
+        Route::new(Method::GET, "/v1/jobs/{id}", get_job, "Look at a job, or wait for it")
+            .takes(&[WAIT])
+            .answers::<JobInfo>(200, "The job."),
+        Route::new(Method::DELETE, "/v1/jobs/{id}", delete_job, "Delete a job")
+            .about("One that has not ended is canceled first.")
+            .ends(204, "It is gone."),
+        Route::new(Method::GET, "/v1/jobs/{id}/results", get_job_results, "Read a job's results")
+            .about("The job must have succeeded. Results that have left the cache are mined again.")
+            .takes(VIEW_PARAMS)
+            .takes(PAGE_PARAMS)
+            .answers::<ResultPage>(
+                200,
+                "A page of itemsets or rules, or the whole result in another `format`.",
+            )
+            .media(&["application/x-ndjson", "text/csv", "text/plain", "application/xml"]),
+        Route::new(Method::POST, "/v1/jobs/{id}/cancel", cancel_job, "Cancel a job")
+            .about("One that has ended stays as it is.")
+            .answers::<JobInfo>(200, "The job."),
+    ]
+}
+
+/// Only the spec needs this: results are written straight as text.
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, description = "A page of itemsets or of rules.")]
+#[expect(dead_code)]
+enum ResultPage {
+    Itemsets(ItemsetPage),
+    Rules(RulePage),
+}
+
+async fn submit_job(app: State, _: Question, request: Request) -> Answer<impl IntoResponse> {
+    let job = app.service.clone().submit(&body::receive_json(&app, request.into_body()).await?).await?;
     Ok((StatusCode::ACCEPTED, [(LOCATION, format!("/v1/jobs/{}", job.id))], Json(job)))
 }
 
-/// List the jobs
-#[utoipa::path(get, path = "/v1/jobs", tag = "Jobs",
-    responses((status = 200, description = "A page, newest first.", body = Page<JobInfo>)))]
-pub async fn list_jobs(app: State, question: Question) -> Result<RawJson> {
-    app.service.jobs(&question).map(RawJson)
+async fn list_jobs(app: State, question: Question) -> Answer<RawJson> {
+    Ok(RawJson(app.service.jobs(&question)?))
 }
 
-/// Look at a job, or wait for it
-#[utoipa::path(get, path = "/v1/jobs/{id}", tag = "Jobs",
-    responses((status = 200, description = "The job.", body = JobInfo)))]
-pub async fn get_job(app: State, Id(id): Id, question: Question) -> Result<Json<JobInfo>> {
-    app.service.job(&id, &question.params).await.map(Json)
+async fn get_job(app: State, Id(id): Id, question: Question) -> Answer<Json<JobInfo>> {
+    Ok(Json(app.service.job(&id, &question.params).await?))
 }
 
-/// Delete a job
-///
-/// One that has not ended is canceled first.
-#[utoipa::path(delete, path = "/v1/jobs/{id}", tag = "Jobs", responses((status = 204, description = "It is gone.")))]
-pub async fn delete_job(app: State, Id(id): Id, _: Question) -> Result<StatusCode> {
-    app.service.clone().delete_job(id).await.map(|()| StatusCode::NO_CONTENT)
+async fn delete_job(app: State, Id(id): Id, _: Question) -> Answer<StatusCode> {
+    app.service.clone().delete_job(id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-/// Read a job's results
-///
-/// The job must have succeeded. Results that have left the cache are mined again.
-#[utoipa::path(get, path = "/v1/jobs/{id}/results", tag = "Jobs", responses(
-    (status = 200, description = "A page of itemsets or rules, or the whole result in another `format`.", content(
-        ("application/json"), ("application/x-ndjson"), ("text/csv"), ("text/plain"), ("application/xml"),
-    )),
-))]
-pub async fn get_job_results(app: State, Id(id): Id, question: Question) -> Result<View> {
-    app.service.job_results(&id, question).await
+async fn get_job_results(app: State, Id(id): Id, question: Question) -> Answer<View> {
+    Ok(app.service.job_results(&id, question).await?)
 }
 
-/// Cancel a job
-///
-/// One that has ended stays as it is.
-#[utoipa::path(post, path = "/v1/jobs/{id}/cancel", tag = "Jobs",
-    responses((status = 200, description = "The job.", body = JobInfo)))]
-pub async fn cancel_job(app: State, Id(id): Id, _: Question) -> Result<Json<JobInfo>> {
-    app.service.clone().cancel_job(&id).await.map(Json)
+async fn cancel_job(app: State, Id(id): Id, _: Question) -> Answer<Json<JobInfo>> {
+    Ok(Json(app.service.clone().cancel_job(&id).await?))
 }

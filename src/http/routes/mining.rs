@@ -1,47 +1,42 @@
 //! Searches that answer when their result is ready.
 
 use super::RawJson;
-use crate::error::Result;
-use crate::export::{ItemsetPage, RulePage};
 use crate::http::State;
+use crate::http::problem::Answer;
 use crate::http::request::Id;
-use crate::query::{Counts, Kind};
+use crate::http::route::Route;
 use crate::service::{Chunks, Question, View};
 use axum::body::Body;
+use axum::http::Method;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use basketry_base::error::Result;
+use basketry_engine::page::PAGE_PARAMS;
+use basketry_engine::query::{Counts, Kind};
+use basketry_engine::query::{ITEMSET_KIND, KIND, MINING_PARAMS, RULE_PARAMS};
+use basketry_formats::write::VIEW_PARAMS;
+use basketry_formats::write::{ItemsetPage, RulePage};
 use futures_util::stream;
 
-/// Mine itemsets
-///
-/// Frequent, closed or maximal itemsets, or generators. Equal requests share one search, which stops when
-/// its last client hangs up.
-#[utoipa::path(get, path = "/v1/datasets/{id}/itemsets", tag = "Mining", responses(
-    (status = 200, description = "A page, or the whole result in another `format`.", content(
-        (ItemsetPage = "application/json"), ("application/x-ndjson"), ("text/csv"), ("text/plain"),
-    )),
-))]
-pub async fn mine_itemsets(app: State, Id(id): Id, question: Question) -> Result<View> {
-    app.service.mine(&id, Kind::new(&question.params), question).await
+pub fn routes() -> Vec<Route> {
+    vec![
+Route::new(Method::GET, "/v1/datasets/{id}/itemsets", mine_itemsets, "Mine itemsets").about("Frequent, closed or maximal itemsets, or generators. Equal requests share one search, which stops when \
+                 its last client hangs up.").takes(&[ITEMSET_KIND]).takes(MINING_PARAMS).takes(VIEW_PARAMS).takes(PAGE_PARAMS).answers::<ItemsetPage>(200, "A page, or the whole result in another `format`.").media(&["application/x-ndjson", "text/csv", "text/plain"]),
+Route::new(Method::GET, "/v1/datasets/{id}/rules", mine_rules, "Mine association rules").takes(MINING_PARAMS).takes(RULE_PARAMS).takes(VIEW_PARAMS).takes(PAGE_PARAMS).answers::<RulePage>(200, "A page, or the whole result in another `format`.").media(&["application/x-ndjson", "text/csv", "text/plain", "application/xml"]),
+Route::new(Method::GET, "/v1/datasets/{id}/counts", count_results, "Count itemsets or rules").about("It keeps no results, so it can count far more than would fit in memory. It needs a threshold.").takes(&[KIND]).takes(MINING_PARAMS).takes(RULE_PARAMS).answers::<Counts>(200, "How many there are, of each length."),
+]
 }
 
-/// Mine association rules
-#[utoipa::path(get, path = "/v1/datasets/{id}/rules", tag = "Mining", responses(
-    (status = 200, description = "A page, or the whole result in another `format`.", content(
-        (RulePage = "application/json"), ("application/x-ndjson"), ("text/csv"), ("text/plain"), ("application/xml"),
-    )),
-))]
-pub async fn mine_rules(app: State, Id(id): Id, question: Question) -> Result<View> {
-    app.service.mine(&id, Kind::Rules, question).await
+async fn mine_itemsets(app: State, Id(id): Id, question: Question) -> Answer<View> {
+    Ok(app.service.mine(&id, Kind::new(&question.params), question).await?)
 }
 
-/// Count itemsets or rules
-///
-/// It keeps no results, so it can count far more than would fit in memory. It needs a threshold.
-#[utoipa::path(get, path = "/v1/datasets/{id}/counts", tag = "Mining",
-    responses((status = 200, description = "How many there are, of each length.", body = Counts)))]
-pub async fn count_results(app: State, Id(id): Id, question: Question) -> Result<RawJson> {
-    app.service.count(&id, question).await.map(RawJson)
+async fn mine_rules(app: State, Id(id): Id, question: Question) -> Answer<View> {
+    Ok(app.service.mine(&id, Kind::Rules, question).await?)
+}
+
+async fn count_results(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
+    Ok(RawJson(app.service.count(&id, question).await?))
 }
 
 impl IntoResponse for View {

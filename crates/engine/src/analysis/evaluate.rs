@@ -1,0 +1,248 @@
+//! One given rule, frequent or not, over all the transactions and in each segment of them.
+
+use super::improvement::{Pattern, SubsetSearch};
+use super::{names, sides};
+use crate::dataset::{
+    Attribute, Dataset, EXCLUDE, Field, Filter, Item, MAX_TRANSACTION_LENGTH, TARGET, WHERE,
+};
+use crate::page::Note;
+use crate::params::{Param, Params, Shape};
+use crate::rule::{ANTECEDENT, CONSEQUENT};
+use crate::rule::{Measures, Rule};
+use basketry_base::budget::{Buffer, Work};
+use basketry_base::error::Result;
+use basketry_mining::rules::measures::{Contingency, improvement};
+use hashbrown::HashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+const BY: Param = Param::new(
+    "by",
+    Shape::Text,
+    "An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.",
+);
+pub const EVALUATE_PARAMS: &[Param] =
+    &[ANTECEDENT, CONSEQUENT, BY, WHERE, EXCLUDE, MAX_TRANSACTION_LENGTH, TARGET];
+
+const MOST_SEGMENTS: usize = 10_000;
+
+/// One rule, with every measure.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Evaluation {
+    #[serde(flatten)]
+    pub rule: Rule,
+    /// Transactions that count.
+    pub transactions: u32,
+    /// With `by`: one for each value that these transactions have, in byte order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub segments: Option<Vec<Segment>>,
+    pub notes: Vec<Note>,
+}
+
+/// The rule within the transactions that have one value.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Segment {
+    pub segment: String,
+    pub transactions: u32,
+    #[serde(flatten)]
+    pub measures: Measures,
+}
+
+pub fn evaluate(dataset: &Dataset, params: &Params, work: &Work) -> Result<Evaluation> {
+    if let Some(side) = [ANTECEDENT, CONSEQUENT].iter().find(|side| !params.has(side)) {
+        return Err(side
+            .invalid("is needed")
+            .hint("Name both sides, as in `antecedent=tea&consequent=jam`."));
+    }
+    let filter = Filter::new(dataset, params)?;
+    let (antecedent, consequent) = sides(dataset, &filter, params)?;
+    let by = params.text(&BY).map(|name| Column::named(dataset, name)).transpose()?;
+    let mut evaluator = Evaluator::new(dataset, &filter, &antecedent, &consequent, work)?;
+
+    let measures = evaluator.measures(&evaluator.patterns(|_| Some(0))?)?;
+    let transactions = measures.counts.transactions;
+    let segments = by.map(|column| evaluator.segments(column)).transpose()?;
+
+    let mut notes = Vec::new();
+    if let Some(segments) = &segments {
+        let unplaced = transactions - segments.iter().map(|segment| segment.transactions).sum::<u32>();
+        if unplaced > 0 {
+            let message =
+                format!("Transactions with no value for `by` are in no segment: {unplaced} of them.");
+            notes.push(Note::new("unsegmented", message));
+        }
+    }
+    if evaluator.gave_up {
+        let message =
+            "`improvement` is null where the antecedent has too many subsets to compare. Use fewer items.";
+        notes.push(Note::new("improvement_unknown", message));
+    }
+    let rule =
+        Rule { antecedent: names(dataset, &antecedent), consequent: names(dataset, &consequent), measures };
+    Ok(Evaluation { rule, transactions, segments, notes })
+}
+
+/// A column that divides transactions into segments.
+#[derive(Clone, Copy)]
+enum Column<'a> {
+    Attribute(&'a Attribute),
+    Field(&'a Field),
+}
+
+impl<'a> Column<'a> {
+    fn named(dataset: &'a Dataset, name: &str) -> Result<Self> {
+        let found =
+            dataset.attribute(name).map(Self::Attribute).or_else(|| dataset.field(name).map(Self::Field));
+        found.ok_or_else(|| {
+            let attributes = dataset.attributes.iter().map(|attribute| attribute.name.as_str());
+            let columns: Vec<_> =
+                attributes.chain(dataset.fields.iter().map(|field| field.name.as_str())).collect();
+            let hint = if columns.is_empty() {
+                "Upload the data with `attribute_column` to keep a column for this.".to_owned()
+            } else {
+                format!("The columns are: {}.", columns.join(", "))
+            };
+            BY.invalid(format!("names {name:?}, which is not a column of this dataset")).hint(hint)
+        })
+    }
+
+    /// The number of the transaction's value. These numbers follow the values' byte order.
+    fn value_at(self, dataset: &Dataset, position: usize) -> Option<u32> {
+        match self {
+            Self::Attribute(attribute) => {
+                Some(attribute.of_row[position]).filter(|&value| value != Attribute::MISSING)
+            }
+            Self::Field(field) => dataset
+                .rows
+                .get(position)
+                .iter()
+                .copied()
+                .find(|item| field.items.binary_search(item).is_ok()),
+        }
+    }
+
+    fn text(self, dataset: &'a Dataset, value: u32) -> &'a str {
+        match self {
+            Self::Attribute(attribute) => attribute.values.get(value as usize),
+            Self::Field(field) => {
+                let item = dataset.names.get(value as usize);
+                item.splitn(field.name.matches('=').count() + 2, '=').last().unwrap_or(item)
+            }
+        }
+    }
+}
+
+/// What an item adds to the summary of a transaction that holds it.
+#[derive(Clone, Copy, Default)]
+struct Role {
+    /// A bit for each item of the antecedent, if they fit.
+    bit: u64,
+    antecedent: u32,
+    consequent: u32,
+}
+
+struct Evaluator<'a> {
+    dataset: &'a Dataset,
+    filter: &'a Filter<'a>,
+    work: &'a Work,
+    roles: Buffer<Role>,
+    /// The sum of all roles.
+    whole: Role,
+    search: SubsetSearch<'a>,
+    gave_up: bool,
+}
+
+impl Role {
+    fn plus(self, other: &Self) -> Self {
+        Self {
+            bit: self.bit | other.bit,
+            antecedent: self.antecedent + other.antecedent,
+            consequent: self.consequent + other.consequent,
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    fn new(
+        dataset: &'a Dataset,
+        filter: &'a Filter<'a>,
+        antecedent: &[Item],
+        consequent: &[Item],
+        work: &'a Work,
+    ) -> Result<Self> {
+        let mut roles = Buffer::filled(work.account(), Role::default(), dataset.names.len())?;
+        for (index, &item) in antecedent.iter().enumerate() {
+            let bit = if antecedent.len() <= u64::BITS as usize { 1 << index } else { 0 };
+            roles[item as usize] = Role { bit, antecedent: 1, consequent: 0 };
+        }
+        consequent.iter().for_each(|&item| roles[item as usize].consequent = 1);
+        let whole = roles.iter().fold(Role::default(), Role::plus);
+        Ok(Self { dataset, filter, work, roles, whole, search: SubsetSearch::new(work), gave_up: false })
+    }
+
+    /// Sums up the transactions of each segment by the part of the antecedent that they hold, in
+    /// the order of the segments. A transaction that holds all of it has every bit set.
+    fn patterns(&self, segment_at: impl Fn(usize) -> Option<u32>) -> Result<Buffer<(u32, Pattern)>> {
+        let (rows, mut memory) = (&self.dataset.rows, self.work.account().nothing());
+        let mut found: HashMap<(u32, u64), Pattern> = HashMap::new();
+        for batch in rows.batches() {
+            self.work.check()?;
+            for position in batch.filter(|&position| self.filter.admits(position)) {
+                let Some(segment) = segment_at(position) else { continue };
+                let roles = rows.get(position).iter().map(|&item| &self.roles[item as usize]);
+                let sum = roles.fold(Role::default(), Role::plus);
+                let held = if sum.antecedent == self.whole.antecedent { u64::MAX } else { sum.bit };
+                if found.len() == found.capacity() {
+                    // While a table grows, it and its old self have up to four slots for each entry.
+                    memory.resize(4 * size_of::<((u32, u64), Pattern)>() * (found.len() + 1))?;
+                }
+                let pattern = found.entry((segment, held)).or_insert(Pattern { held, rows: 0, hits: 0 });
+                pattern.rows += 1;
+                pattern.hits += u32::from(sum.consequent == self.whole.consequent);
+            }
+        }
+        let entries = found.into_iter().map(|((segment, _), pattern)| (segment, pattern));
+        let mut patterns = Buffer::collect(self.work.account(), entries)?;
+        patterns.sort_unstable_by_key(|&(segment, _)| segment);
+        Ok(patterns)
+    }
+
+    fn measures(&mut self, patterns: &[(u32, Pattern)]) -> Result<Measures> {
+        let patterns = || patterns.iter().map(|&(_, pattern)| pattern);
+        let complete = patterns().find(|pattern| pattern.held == u64::MAX).unwrap_or_default();
+        let counts = Contingency {
+            transactions: patterns().map(|pattern| pattern.rows).sum(),
+            count: complete.hits,
+            antecedent: complete.rows,
+            consequent: patterns().map(|pattern| pattern.hits).sum(),
+        };
+        if counts.antecedent == 0 {
+            return Ok(Measures { counts, improvement: Some(f64::NAN) });
+        }
+        let best = match self.whole.bit {
+            0 => None,
+            antecedent => self.search.most_confident(patterns(), antecedent)?,
+        };
+        self.gave_up |= best.is_none();
+        let improvement = best.map_or(f64::NAN, |best| improvement(counts, best.hits, best.rows));
+        Ok(Measures { counts, improvement: Some(improvement) })
+    }
+
+    fn segments(&mut self, column: Column) -> Result<Vec<Segment>> {
+        let dataset = self.dataset;
+        let patterns = self.patterns(|position| column.value_at(dataset, position))?;
+        let groups = patterns.chunk_by(|a, b| a.0 == b.0);
+        let total = groups.clone().count();
+        if total > MOST_SEGMENTS {
+            let complaint = format!("would make {total} segments, and the limit is {MOST_SEGMENTS}");
+            return Err(BY
+                .invalid(complaint)
+                .hint("Use a column with fewer values, or narrow it with `where`."));
+        }
+        let segment = |group: &[(u32, Pattern)]| {
+            let (segment, measures) = (column.text(dataset, group[0].0).to_owned(), self.measures(group)?);
+            Ok(Segment { segment, transactions: measures.counts.transactions, measures })
+        };
+        groups.map(segment).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! The items that a request wants in its rules.
+
+use crate::analysis::sides;
+use crate::dataset::{Dataset, Filter, Item};
+use crate::params::Params;
+use crate::rule::INCLUDE;
+use basketry_base::error::{Code, Result};
+
+/// Each item of a rule multiplies the shorter rules that it is tested against.
+const MOST_NAMED: usize = 8;
+
+/// All lists are in ascending order.
+pub struct Focus {
+    /// Every item that a rule must hold, on either side.
+    pub named: Vec<Item>,
+    antecedent: Vec<Item>,
+    consequent: Vec<Item>,
+    /// With `target`, the items that a consequent may be.
+    pub targets: Option<Vec<Item>>,
+}
+
+impl Focus {
+    pub fn new(dataset: &Dataset, filter: &Filter, params: &Params) -> Result<Self> {
+        let (antecedent, consequent) = sides(dataset, filter, params)?;
+        let named = sorted(filter.kept_items(params, &INCLUDE)?.iter().chain(&antecedent).chain(&consequent));
+        if named.len() > MOST_NAMED {
+            let detail =
+                format!("`include`, `antecedent` and `consequent` name more than {MOST_NAMED} items");
+            return Err(Code::InvalidParameter
+                .because(detail)
+                .hint("Use `evaluate` or `rules` for longer rules."));
+        }
+        Ok(Self { named, antecedent, consequent, targets: filter.target().map(|field| field.items.to_vec()) })
+    }
+
+    /// The ways to make a wanted rule of `items`, as antecedent and consequent. Unless the request
+    /// names a longer one, the consequent is one item.
+    pub fn splits(&self, items: &[Item]) -> Vec<(Vec<Item>, Vec<Item>)> {
+        let consequents = if self.consequent.is_empty() {
+            items.iter().filter(|&&item| self.allows_consequent(item)).map(|&item| vec![item]).collect()
+        } else {
+            vec![self.consequent.clone()]
+        };
+        let split = |consequent: Vec<Item>| {
+            let antecedent: Vec<Item> =
+                items.iter().copied().filter(|item| !consequent.contains(item)).collect();
+            (!antecedent.is_empty()).then_some((antecedent, consequent))
+        };
+        consequents.into_iter().filter_map(split).collect()
+    }
+
+    pub fn asks_for(&self, item: Item) -> bool {
+        self.named.contains(&item) || self.targets.as_ref().is_some_and(|targets| targets.contains(&item))
+    }
+
+    pub fn allows_consequent(&self, item: Item) -> bool {
+        (self.consequent.is_empty() || self.consequent.contains(&item))
+            && !self.antecedent.contains(&item)
+            && self.targets.as_ref().is_none_or(|targets| targets.binary_search(&item).is_ok())
+    }
+}
+
+/// The distinct `items`, in ascending order.
+pub fn sorted<'a>(items: impl IntoIterator<Item = &'a Item>) -> Vec<Item> {
+    let mut all: Vec<Item> = items.into_iter().copied().collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}

@@ -1,0 +1,113 @@
+//! Datasets for the tests, and counting by brute force.
+
+use basketry_base::budget::{Buffer, Work};
+use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Texts};
+use basketry_engine::params::Params;
+use basketry_engine::rule::Rule;
+use fastrand::Rng;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub type Basket = BTreeSet<String>;
+
+pub fn work() -> Work {
+    Work::unlimited(2)
+}
+
+pub fn params(query: &str) -> Params {
+    form_urlencoded::parse(query.as_bytes()).collect()
+}
+
+/// `name=item` for each of `items`, as part of a query.
+pub fn repeated(name: &str, items: impl IntoIterator<Item: AsRef<str>>) -> String {
+    items.into_iter().map(|item| format!("&{name}={}", item.as_ref())).collect()
+}
+
+/// Baskets written as `"a b, b c"`.
+pub fn baskets(text: &str) -> Vec<Basket> {
+    text.split(',').map(|basket| basket.split_whitespace().map(String::from).collect()).collect()
+}
+
+pub fn dataset(baskets: &[Basket]) -> Dataset {
+    let work = work();
+    let names = Texts::collect(work.account(), baskets.iter().flatten().collect::<BTreeSet<_>>()).unwrap();
+    let mut rows = Rows::new(work.account()).unwrap();
+    for basket in baskets {
+        // Backwards, as nothing may rely on rows being sorted.
+        rows.push(basket.iter().rev().map(|name| names.position(name).unwrap())).unwrap();
+    }
+    let counts = rows.counts(names.len(), &work).unwrap();
+    Dataset { names, rows, counts, ids: None, attributes: Vec::new(), fields: Vec::new(), folds_case: false }
+}
+
+/// A table, whose items are all named `column=value`.
+pub fn table(records: &[Basket]) -> Dataset {
+    let mut dataset = dataset(records);
+    let mut columns: BTreeMap<String, Vec<u32>> = BTreeMap::new();
+    for (name, item) in dataset.names.iter().zip(0..) {
+        columns.entry(name.split_once('=').unwrap().0.into()).or_default().push(item);
+    }
+    let field = |(name, items)| Field { name, items: Buffer::collect(work().account(), items).unwrap() };
+    dataset.fields = columns.into_iter().map(field).collect();
+    dataset
+}
+
+/// Adds the attribute `store`. An empty value is a missing one.
+pub fn with_stores(mut dataset: Dataset, stores: &[&str]) -> Dataset {
+    let distinct: BTreeSet<_> = stores.iter().filter(|store| !store.is_empty()).collect();
+    let values = Texts::collect(work().account(), distinct).unwrap();
+    let of_row = stores.iter().map(|store| values.position(store).unwrap_or(Attribute::MISSING));
+    let of_row = Buffer::collect(work().account(), of_row).unwrap();
+    dataset.attributes.push(Attribute { name: "store".into(), values, of_row });
+    dataset
+}
+
+/// The example's baskets.
+pub fn example() -> Vec<Basket> {
+    let mut orders: BTreeMap<&str, Basket> = BTreeMap::new();
+    for line in include_str!("../../../../examples/groceries.csv").lines().skip(1) {
+        let cells: Vec<_> = line.split(',').collect();
+        orders.entry(cells[0]).or_default().insert(cells[1].into());
+    }
+    orders.into_values().collect()
+}
+
+/// Baskets of very different sizes, whose items are skewed in popularity and otherwise unrelated.
+pub fn noise(rng: &mut Rng, rows: usize, items: usize, largest: usize) -> Vec<Basket> {
+    let mut skewed = |most: usize| (most as f64 + 1.0).powf(rng.f64()) as usize;
+    (0..rows).map(|_| (0..skewed(largest)).map(|_| format!("i{}", skewed(items))).collect()).collect()
+}
+
+/// The same sizes and item counts: pairs of baskets trade the items that they do not share.
+pub fn shuffled(rng: &mut Rng, mut baskets: Vec<Basket>) -> Vec<Basket> {
+    for _ in 0..10 * baskets.len() {
+        let (a, b) = (rng.usize(..baskets.len()), rng.usize(..baskets.len()));
+        let shared = &baskets[a] & &baskets[b];
+        let mut traded = Vec::from_iter(&baskets[a] ^ &baskets[b]);
+        rng.shuffle(&mut traded);
+        let for_b = traded.split_off(baskets[a].len() - shared.len());
+        baskets[a] = shared.iter().cloned().chain(traded).collect();
+        baskets[b] = shared.into_iter().chain(for_b).collect();
+    }
+    baskets
+}
+
+pub fn count(baskets: &[Basket], items: &[String]) -> u32 {
+    baskets.iter().filter(|basket| items.iter().all(|item| basket.contains(item))).count() as u32
+}
+
+pub fn items_of(rule: &Rule) -> Vec<String> {
+    let mut items = [&rule.antecedent[..], &rule.consequent].concat();
+    items.sort();
+    items
+}
+
+pub fn assert_exact(rule: &Rule, baskets: &[Basket]) {
+    let counts = rule.measures.counts;
+    let expected =
+        [&[][..], &items_of(rule), &rule.antecedent, &rule.consequent].map(|items| count(baskets, items));
+    assert_eq!(
+        [counts.transactions, counts.count, counts.antecedent, counts.consequent],
+        expected,
+        "{rule:?}"
+    );
+}

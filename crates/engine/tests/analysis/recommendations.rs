@@ -1,0 +1,120 @@
+use crate::data::{
+    Basket, assert_exact, baskets, count, dataset, example, noise, params, repeated, table, with_stores, work,
+};
+use basketry_engine::analysis::{Recommendations, Recommender};
+use basketry_engine::dataset::Dataset;
+use fastrand::Rng;
+
+fn recommended(data: &Dataset, query: &str) -> Recommendations {
+    Recommender::build(data, &params(query), &work()).unwrap().recommend(data, &params(query)).unwrap()
+}
+
+fn names(answer: &Recommendations) -> Vec<&str> {
+    answer.data.iter().map(|row| row.item.as_str()).collect()
+}
+
+#[test]
+fn every_answer_is_full_ordered_and_exactly_explained() {
+    for seed in 0..24 {
+        let mut rng = Rng::with_seed(seed);
+        let mut rows = noise(&mut rng, 1500, [20, 800][seed as usize % 2], 15);
+        rows.extend(
+            (0..seed % 3)
+                .map(|step| (0..900).step_by(step as usize + 1).map(|item| format!("i{item}")).collect()),
+        );
+        let data = dataset(&rows);
+        let index = Recommender::build(&data, &params(""), &work()).unwrap();
+        let mut reasons = 0;
+        for cart in rows[..20].iter().filter(|cart| cart.len() < 8) {
+            let answer = index.recommend(&data, &params(&(repeated("item", cart) + "&exclude=i2"))).unwrap();
+            assert_eq!(names(&answer).iter().collect::<std::collections::BTreeSet<_>>().len(), 10);
+            assert!(answer.data.is_sorted_by(|a, b| a.score >= b.score));
+            for row in answer.data {
+                assert!(!cart.contains(&row.item) && row.item != "i2" && (0.0..=1.0).contains(&row.score));
+                let Some(rule) = row.because else { continue };
+                assert!(cart.contains(&rule.antecedent[0]) && rule.consequent == [row.item]);
+                assert_exact(&rule, &rows);
+                reasons += 1;
+            }
+        }
+        assert!(reasons > 20);
+    }
+}
+
+#[test]
+fn an_unknown_cart_gets_the_popular_items() {
+    let answer = recommended(&dataset(&baskets("a b, b c, c b, d")), "item=x&item=y&item=x");
+    assert_eq!(
+        (names(&answer), &answer.unknown_items[..]),
+        (vec!["b", "c", "a", "d"], &["x".into(), "y".into()][..])
+    );
+    assert!(answer.data.iter().all(|row| row.because.is_none()));
+}
+
+#[test]
+fn a_confident_rule_is_the_reason_even_in_tiny_data() {
+    let answer = recommended(&dataset(&baskets("tea jam, tea, tea jam, jam")), "item=tea");
+    assert_eq!(answer.data[0].because.as_ref().unwrap().antecedent, ["tea"]);
+}
+
+#[test]
+fn hints_from_across_the_cart_add_up() {
+    let data =
+        dataset(&baskets(&["a x, ".repeat(12), "b y, ".repeat(12), "a both, b both, ".repeat(10)].concat()));
+    assert_eq!(names(&recommended(&data, "item=a&limit=1")), ["x"]);
+    assert_eq!(names(&recommended(&data, "item=a&item=b&limit=1")), ["both"]);
+}
+
+#[test]
+fn big_baskets_weigh_less() {
+    let data = dataset(&baskets(&["a small, ".repeat(5), "a big c d e f g h, ".repeat(10)].concat()));
+    assert_eq!(names(&recommended(&data, "item=a&limit=1")), ["small"]);
+}
+
+#[test]
+fn where_selects_the_evidence() {
+    let stores = ["A", "B"].repeat(5);
+    let data = with_stores(dataset(&baskets(&["tea jam, tea rum"; 5].join(","))), &stores);
+    assert_eq!(names(&recommended(&data, "item=tea&where=store=A")), ["jam"]);
+    assert_eq!(names(&recommended(&data, "item=tea&where=store=B")), ["rum"]);
+    assert!(recommended(&data, "item=tea&where=jam&where=rum").data.is_empty());
+    assert_eq!(Recommender::key(&params("item=tea&where=store=A&exclude=jam")), params("where=store=A"));
+}
+
+#[test]
+fn a_table_never_offers_a_second_value_of_a_column() {
+    let data = table(&baskets("sky=sun play=yes, sky=rain play=no, sky=rain play=yes"));
+    assert_eq!(names(&recommended(&data, "item=sky=sun")), ["play=yes", "play=no"]);
+}
+
+#[test]
+fn one_enormous_basket_costs_no_pairs() {
+    let mut rows = baskets("i1 i2, i1 i2");
+    rows.push((0..100_000).map(|item| format!("i{item}")).collect());
+    let answer = recommended(&dataset(&rows), "item=i1&limit=1");
+    assert_eq!(answer.data[0].because.as_ref().unwrap().measures.counts.count, 3);
+}
+
+#[test]
+fn held_out_items_are_found_more_often_than_by_popularity() {
+    let (mut rng, rows) = (Rng::with_seed(1), example());
+    let (unseen, seen) = rows.split_at(1000);
+    let data = dataset(seen);
+    let index = Recommender::build(&data, &params(""), &work()).unwrap();
+    let mut popular: Vec<String> = data.names.iter().map(String::from).collect();
+    popular.sort_by_cached_key(|item| std::cmp::Reverse(count(seen, std::slice::from_ref(item))));
+    let (mut ours, mut by_popularity) = (0, 0);
+    for basket in unseen.iter().filter(|basket| basket.len() > 1) {
+        let hidden = rng.choice(basket).unwrap();
+        let cart: Basket = basket.iter().filter(|item| *item != hidden).cloned().collect();
+        let answer = index.recommend(&data, &params(&(repeated("item", &cart) + "&limit=5"))).unwrap();
+        ours += usize::from(names(&answer).contains(&hidden.as_str()));
+        by_popularity += popular
+            .iter()
+            .filter(|item| !cart.contains(*item))
+            .take(5)
+            .filter(|item| *item == hidden)
+            .count();
+    }
+    assert!(2 * ours > 3 * by_popularity, "{ours} against {by_popularity}");
+}

@@ -1,0 +1,228 @@
+//! What one worker gathers from its rows. A layout says which cells are what; this numbers and stores them.
+
+use super::vocabulary::{MISSING, Meaning, NOTHING, Vocabulary, count};
+use crate::read::block::{Block, Cell, LIST_MARK, Row};
+use crate::read::notes::{Event, Tally};
+use crate::read::plan::Plan;
+use crate::read::{limits, value};
+use basketry_base::budget::{Account, Buffer};
+use basketry_base::error::Result;
+use basketry_engine::dataset::{Texts, normalize};
+
+/// The groups of items in one task's rows. A group is a transaction or, of order lines, a run of one's lines.
+pub struct Part {
+    /// Where each group starts in `items`.
+    pub starts: Buffer<u32>,
+    pub items: Buffer<u32>,
+    /// Each group's id, if the data has them.
+    pub ids: Texts,
+    /// For each attribute, each group's value.
+    pub values: Vec<Buffer<u32>>,
+}
+
+impl Part {
+    pub fn new(plan: &Plan, account: &Account) -> Self {
+        let values = plan.attributes.iter().map(|_| Buffer::new(account)).collect();
+        Self { starts: Buffer::new(account), items: Buffer::new(account), ids: Texts::new(account), values }
+    }
+
+    pub fn clear(&mut self) {
+        self.starts.clear();
+        self.items.clear();
+        self.ids.clear();
+        self.values.iter_mut().for_each(Buffer::clear);
+    }
+}
+
+pub struct Collector<'a> {
+    plan: &'a Plan,
+    pub part: Part,
+    pub items: Vocabulary,
+    /// One for each attribute.
+    pub values: Vec<Vocabulary>,
+    pub tally: Tally,
+    /// The id that [`Self::read_id`] read last.
+    id: String,
+    /// Room for a number for each cell of a block.
+    numbers: Buffer<u32>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(plan: &'a Plan, account: &Account) -> Self {
+        Self {
+            plan,
+            part: Part::new(plan, account),
+            items: Vocabulary::new(account),
+            values: plan.attributes.iter().map(|_| Vocabulary::new(account)).collect(),
+            tally: Tally::default(),
+            id: String::new(),
+            numbers: Buffer::new(account),
+        }
+    }
+
+    /// How many items the part holds, which is where the next group would start.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.part.items.len()
+    }
+
+    /// Adds the item that a cell stands for, if any. `meaning` is asked once for each spelling in each scope.
+    #[inline(always)]
+    pub fn add<'m>(
+        &mut self,
+        scope: u32,
+        cell: Cell,
+        meaning: impl FnOnce() -> Result<Meaning<'m>>,
+    ) -> Result<()> {
+        if cell.is_empty() {
+            return Ok(());
+        }
+        let number = self.items.number(scope, cell, meaning)?;
+        if number < MISSING {
+            return self.part.items.push(number);
+        }
+        self.tally.add(Event::MissingValue, usize::from(number == MISSING));
+        Ok(())
+    }
+
+    /// Adds the item that a cell names.
+    #[inline(always)]
+    pub fn add_name(&mut self, scope: u32, row: Row, cell: Cell) -> Result<()> {
+        let plan = self.plan;
+        self.add(scope, cell, move || meaning(plan, row, cell, plan.folds_case))
+    }
+
+    /// Adds the item that a cell names, or the items that it lists.
+    #[inline(always)]
+    pub fn add_names(&mut self, row: Row, cell: Cell) -> Result<()> {
+        if self.plan.item_separator.is_none() && cell.bytes().first() != Some(&LIST_MARK) {
+            return self.add_name(0, row, cell);
+        }
+        self.add_list(row, cell)
+    }
+
+    fn add_list(&mut self, row: Row, cell: Cell) -> Result<()> {
+        let is_native = cell.bytes().first() == Some(&LIST_MARK);
+        let separator = self.plan.item_separator.filter(|_| !is_native).unwrap_or(LIST_MARK);
+        if !is_native
+            && matches!(cell.bytes().trim_ascii_end(), [.., b']' | b'}' | b')'])
+            && let Some(list) = value::bracketed(row.text(cell)?)
+        {
+            return value::elements(list, separator.into())
+                .try_for_each(|item| self.add_name(0, row, Cell::of(&item)));
+        }
+        cell.split(separator).try_for_each(|item| self.add_name(0, row, item))
+    }
+
+    /// Adds each row as a transaction, and each cell as an item. Most large files are so, and loops that
+    /// know nothing of rows do it several times faster than [`Self::add_name`].
+    pub fn add_transactions(&mut self, block: &Block) -> Result<()> {
+        let (plan, Part { items, starts, .. }) = (self.plan, &mut self.part);
+        self.numbers.resize(block.cells.len().max(self.numbers.len()), 0)?;
+        let numbers = &mut self.numbers[..block.cells.len()];
+        self.items.numbers(block, numbers, |row, cell| meaning(plan, row, cell, plan.folds_case))?;
+
+        let before = items.len();
+        items.extend_from_slice(numbers)?;
+        let has_gaps = numbers.iter().fold(false, |has_gaps, &number| has_gaps | (number >= MISSING));
+        if has_gaps {
+            self.tally.add(Event::MissingValue, numbers.iter().filter(|&&number| number == MISSING).count());
+            let kept = close_gaps(numbers, &mut items[before..]);
+            items.truncate(before + kept);
+        }
+        let mut start = 0;
+        for (row, &cells) in block.row_ends.iter().enumerate() {
+            let end = if has_gaps && cells > 0 { numbers[cells as usize - 1] } else { cells };
+            if end > start || !block.row(row).is_blank() {
+                starts.push(before as u32 + start)?;
+            }
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// Reads the row's transaction id for [`Self::begin_group`], and says whether it has one.
+    pub fn read_id(&mut self, row: Row) -> Result<bool> {
+        self.id.clear();
+        for &column in &self.plan.keys {
+            let (Meaning::Name(part) | Meaning::Respelled(part)) =
+                meaning(self.plan, row, row.cell(column), false)?
+            else {
+                self.id.clear();
+                return Ok(false);
+            };
+            if !self.id.is_empty() {
+                self.id.push('|');
+            }
+            // Escaping keeps the keys (`a|b`, `c`) and (`a`, `b|c`) apart.
+            if self.plan.keys.len() > 1 && part.contains(['|', '\\']) {
+                self.id.push_str(&part.replace('\\', "\\\\").replace('|', "\\|"));
+            } else {
+                self.id.push_str(&part);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Makes the items from `start` on a group, with the last id read and the attributes of `row`.
+    pub fn begin_group(&mut self, row: Row, start: usize) -> Result<()> {
+        let plan = self.plan;
+        self.part.starts.push(count(start)?)?;
+        if !plan.keys.is_empty() {
+            self.part.ids.push(&self.id)?;
+        }
+        for ((&column, vocabulary), values) in
+            plan.attributes.iter().zip(&mut self.values).zip(&mut self.part.values)
+        {
+            let cell = row.cell(column);
+            let number = vocabulary.number(0, cell, || meaning(plan, row, cell, false))?;
+            values.push(if number < MISSING { number } else { NOTHING })?;
+        }
+        Ok(())
+    }
+
+    /// Begins the transaction of a row that is a whole one.
+    #[inline]
+    pub fn begin_transaction(&mut self, row: Row) -> Result<()> {
+        if self.plan.keys.is_empty() && self.plan.attributes.is_empty() {
+            return self.part.starts.push(self.position() as u32);
+        }
+        self.read_id(row)?;
+        self.begin_group(row, self.position())
+    }
+}
+
+/// Moves the `numbers` that are items to the front of `items`, and replaces each number with how many
+/// there are so far.
+fn close_gaps(numbers: &mut [u32], items: &mut [u32]) -> usize {
+    let mut kept = 0;
+    for number in numbers {
+        items[kept] = *number;
+        kept += usize::from(*number < MISSING);
+        *number = kept as u32;
+    }
+    kept
+}
+
+/// The one place where a cell's text becomes a name.
+fn meaning<'c>(plan: &Plan, row: Row, cell: Cell<'c>, folds_case: bool) -> Result<Meaning<'c>> {
+    let text = row.text(cell)?;
+    let trimmed = text.trim();
+    if trimmed.len() > limits::NAME_BYTES {
+        return Err(row
+            .flaw(format!("has a value of more than {} bytes, the limit for a name", limits::NAME_BYTES))
+            .hint("Check `delimiter` and `item_separator`, or leave its column out with `ignore_column`."));
+    }
+    let mut name = normalize(if plan.keeps_points { trimmed } else { value::without_point(trimmed) });
+    if name.is_empty() {
+        return Ok(Meaning::Nothing);
+    }
+    if plan.missing.iter().any(|missing| *missing == name || missing == text) {
+        return Ok(Meaning::Missing);
+    }
+    let is_respelled = name.len() != text.len() || !text.is_ascii() && name != text;
+    if folds_case {
+        name = name.to_lowercase().into();
+    }
+    Ok(if is_respelled { Meaning::Respelled(name) } else { Meaning::Name(name) })
+}

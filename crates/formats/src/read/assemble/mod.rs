@@ -1,0 +1,150 @@
+//! Rows into a dataset. Each worker numbers names on its own, so that none waits for another; the
+//! numbers become positions in byte order at the end, in place.
+
+mod collector;
+mod groups;
+mod ids;
+mod interner;
+mod vocabulary;
+
+pub use collector::Collector;
+pub use vocabulary::{Meaning, Words};
+
+use super::block::Block;
+use super::format::{Scan, Sink, Source};
+use super::layout::{self, table};
+use super::notes::{Event, Tally};
+use super::options::Layout;
+use super::plan::Plan;
+use basketry_base::budget::{Buffer, Work};
+use basketry_base::error::Result;
+use basketry_engine::dataset::{Attribute, Dataset, Field};
+use collector::Part;
+use groups::Groups;
+use parking_lot::{Mutex, MutexGuard};
+use std::collections::BTreeMap;
+use vocabulary::{Merged, merge};
+
+/// Reads all of `source` as `plan` says, and counts what was dropped or merged on the way.
+pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Dataset, Tally)> {
+    let account = work.account();
+    let collectors = (0..work.threads()).map(|_| Mutex::new(Collector::new(plan, account))).collect();
+    let queue = Mutex::new(Queue { groups: Groups::new(plan, work)?, next_task: 0, early: BTreeMap::new() });
+    let sink = Assembly { plan, work, collectors, queue };
+    let (wanted, is_positional) = (Some(&*plan.wanted()), !plan.has_only_items);
+    source.scan(&Scan {
+        skip: plan.first_row,
+        wanted,
+        is_positional,
+        threads: work.threads(),
+        sink: &sink,
+        work,
+    })?;
+
+    let mut groups = sink.queue.into_inner().groups;
+    let (mut tally, mut items, mut values) = (Tally::default(), Vec::new(), Vec::new());
+    for collector in sink.collectors {
+        let collector = collector.into_inner();
+        tally.merge(&collector.tally);
+        items.push(collector.items.words);
+        values
+            .push(collector.values.into_iter().map(|vocabulary| vocabulary.words.names).collect::<Vec<_>>());
+    }
+    let ids = groups.take_ids(work);
+    // Starting a thread takes longer than finishing a small dataset.
+    let work = &if groups.is_small() { work.alone() } else { work.clone() };
+    if plan.layout == Layout::Table {
+        let zeros = items.iter().map(|words| Buffer::filled(account, 0, words.names.len()));
+        let mut uses = zeros.collect::<Result<Vec<_>>>()?;
+        groups.count_uses(&mut uses, work)?;
+        table::name_items(plan, &mut items, &uses, &mut tally, work)?;
+    }
+    let merged = merge(&items.iter().map(|words| &words.names).collect::<Vec<_>>(), work)?;
+    groups.renumber(None, &merged.positions, work)?;
+    tally.add(Event::RespelledName, count_respelled(&items, &merged, work)?);
+    let fields = if plan.layout == Layout::Table { fields(plan, &items, &merged, work)? } else { Vec::new() };
+    drop((items, merged.positions));
+
+    let mut attributes = Vec::new();
+    for (index, &column) in plan.attributes.iter().enumerate() {
+        let merged = merge(&values.iter().map(|values| &values[index]).collect::<Vec<_>>(), work)?;
+        groups.renumber(Some(index), &merged.positions, work)?;
+        attributes.push((plan.columns.name(column).to_owned(), merged.names));
+    }
+    groups.join(ids.as_ref().map_or(0, |ids| ids.len()), &mut tally, work)?;
+    let attribute = |((name, values), mut of_row): (_, Buffer<u32>)| {
+        of_row.shrink_to_fit();
+        Attribute { name, values, of_row }
+    };
+    let attributes = attributes.into_iter().zip(std::mem::take(&mut groups.values)).map(attribute).collect();
+    let (rows, counts) = groups.into_rows(merged.names.len(), &mut tally, work)?;
+    Ok((
+        Dataset { names: merged.names, rows, counts, ids, attributes, fields, folds_case: plan.folds_case },
+        tally,
+    ))
+}
+
+struct Assembly<'a> {
+    plan: &'a Plan,
+    work: &'a Work,
+    collectors: Vec<Mutex<Collector<'a>>>,
+    queue: Mutex<Queue>,
+}
+
+/// Puts the parts of tasks, which end in any order, into the file's.
+struct Queue {
+    groups: Groups,
+    next_task: usize,
+    /// Parts that wait for an earlier one, with their workers.
+    early: BTreeMap<usize, (usize, Part)>,
+}
+
+impl Sink for Assembly<'_> {
+    fn add(&self, worker: usize, block: &Block) -> Result<()> {
+        layout::read(self.plan, block, &mut lock(&self.collectors[worker]))
+    }
+
+    fn close(&self, worker: usize, task: usize) -> Result<()> {
+        let part = &mut lock(&self.collectors[worker]).part;
+        let Queue { groups, next_task, early } = &mut *lock(&self.queue);
+        if task != *next_task {
+            early.insert(task, (worker, std::mem::replace(part, Part::new(self.plan, self.work.account()))));
+            return Ok(());
+        }
+        groups.append(worker, part, self.work)?;
+        part.clear();
+        *next_task += 1;
+        while let Some((worker, part)) = early.remove(next_task) {
+            groups.append(worker, &part, self.work)?;
+            *next_task += 1;
+        }
+        Ok(())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock()
+}
+
+/// How many names were spelled another way somewhere.
+fn count_respelled(items: &[Words], merged: &Merged, work: &Work) -> Result<usize> {
+    let mut is_respelled = Buffer::filled(work.account(), false, merged.names.len())?;
+    for (words, positions) in items.iter().zip(&merged.positions) {
+        words.respelled.iter().for_each(|&number| is_respelled[positions[number as usize] as usize] = true);
+    }
+    Ok(is_respelled.iter().filter(|&&is_respelled| is_respelled).count())
+}
+
+/// A table's columns with their items. A word's scope is its column.
+fn fields(plan: &Plan, items: &[Words], merged: &Merged, work: &Work) -> Result<Vec<Field>> {
+    let pairs =
+        items.iter().zip(&merged.positions).flat_map(|(words, at)| words.scopes.iter().zip(at.iter()));
+    let mut pairs = Buffer::collect(work.account(), pairs.map(|(&column, &item)| (column, item)))?;
+    pairs.sort_unstable();
+    let field = |pairs: &[(u32, u32)]| {
+        let mut items = Buffer::collect(work.account(), pairs.chunk_by(|a, b| a == b).map(|same| same[0].1))?;
+        items.shrink_to_fit();
+        Ok(Field { name: plan.columns.name(pairs[0].0 as usize).to_owned(), items })
+    };
+    pairs.chunk_by(|a, b| a.0 == b.0).map(field).collect()
+}

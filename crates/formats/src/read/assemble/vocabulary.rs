@@ -1,0 +1,173 @@
+//! Names as one worker meets them, and their merging into one list in byte order.
+
+use super::interner::Interner;
+use crate::read::block::{Block, Cell, Row};
+use basketry_base::budget::{Account, Buffer, Work};
+use basketry_base::error::{Code, Result};
+use basketry_engine::dataset::Texts;
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
+
+/// In place of a number: the cell says nothing.
+pub const NOTHING: u32 = u32::MAX;
+/// In place of a number: the cell says that its value is missing.
+pub const MISSING: u32 = u32::MAX - 1;
+
+/// What a spelling stands for.
+pub enum Meaning<'a> {
+    Nothing,
+    Missing,
+    Name(Cow<'a, str>),
+    /// A name that the cell spells another way: padded, decomposed, or with a needless `.0`.
+    Respelled(Cow<'a, str>),
+}
+
+/// Numbers each spelling as it is first met, so that it is cleaned and checked only once.
+pub struct Vocabulary {
+    interner: Interner,
+    pub words: Words,
+}
+
+/// What a vocabulary's numbers stand for. Several may have one name.
+pub struct Words {
+    pub names: Texts,
+    pub scopes: Buffer<u32>,
+    pub respelled: Buffer<u32>,
+}
+
+impl Vocabulary {
+    pub fn new(account: &Account) -> Self {
+        let words = Words {
+            names: Texts::new(account),
+            scopes: Buffer::new(account),
+            respelled: Buffer::new(account),
+        };
+        Self { interner: Interner::new(account), words }
+    }
+
+    /// The number of the name that `cell` spells, or [`NOTHING`] or [`MISSING`].
+    #[inline(always)]
+    pub fn number<'a>(
+        &mut self,
+        scope: u32,
+        cell: Cell,
+        meaning: impl FnOnce() -> Result<Meaning<'a>>,
+    ) -> Result<u32> {
+        match self.interner.get(scope, cell) {
+            Some(number) => Ok(number),
+            None => self.learn(scope, cell, meaning),
+        }
+    }
+
+    /// [`Self::number`] in scope 0 for all of a block's cells.
+    pub fn numbers<'a>(
+        &mut self,
+        block: &'a Block,
+        numbers: &mut [u32],
+        meaning: impl Fn(Row<'a>, Cell<'a>) -> Result<Meaning<'a>>,
+    ) -> Result<()> {
+        let mut at = 0;
+        loop {
+            at += self.interner.get_many(&block.text, &block.cells[at..], &mut numbers[at..]);
+            let Some(&span) = block.cells.get(at) else { return Ok(()) };
+            let cell = Cell::at(&block.text, span);
+            numbers[at] = self.learn(0, cell, || meaning(block.row_of(at), cell))?;
+            at += 1;
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn learn<'a>(
+        &mut self,
+        scope: u32,
+        cell: Cell,
+        meaning: impl FnOnce() -> Result<Meaning<'a>>,
+    ) -> Result<u32> {
+        let (words, meaning) = (&mut self.words, meaning()?);
+        let number = match &meaning {
+            Meaning::Nothing => NOTHING,
+            Meaning::Missing => MISSING,
+            Meaning::Name(name) | Meaning::Respelled(name) => {
+                let number = count(words.names.len())?;
+                words.names.push(name)?;
+                words.scopes.push(scope)?;
+                words.respelled.extend(matches!(meaning, Meaning::Respelled(_)).then_some(number))?;
+                number
+            }
+        };
+        self.interner.insert(scope, cell, number)?;
+        Ok(number)
+    }
+}
+
+/// A count that leaves room for the numbers with a meaning of their own.
+pub fn count(count: usize) -> Result<u32> {
+    let too_many =
+        || Code::TooLarge.because("A dataset holds fewer than 2^32 transactions and item occurrences");
+    u32::try_from(count).ok().filter(|&count| count < MISSING).ok_or_else(too_many)
+}
+
+/// The distinct names of several vocabularies.
+pub struct Merged {
+    /// In byte order.
+    pub names: Texts,
+    /// For each vocabulary, where each of its numbers is in `names`.
+    pub positions: Vec<Buffer<u32>>,
+}
+
+/// A name, behind its first bytes, which settle most comparisons.
+#[derive(Clone, Copy)]
+struct Entry {
+    prefix: u64,
+    number: u32,
+}
+
+pub fn merge(lists: &[&Texts], work: &Work) -> Result<Merged> {
+    let account = work.account();
+    let sorted = work.map(lists, |names| {
+        let entry = |(name, number): (&str, u32)| {
+            let prefix = name
+                .bytes()
+                .zip((0..8).rev())
+                .fold(0, |prefix, (byte, at)| prefix | u64::from(byte) << (8 * at));
+            Entry { prefix, number }
+        };
+        let mut entries = Buffer::collect(account, names.iter().zip(0..).map(entry))?;
+        entries.sort_unstable_by_key(|entry| entry.prefix);
+        for (index, alike) in entries.chunk_by_mut(|a, b| a.prefix == b.prefix).enumerate() {
+            alike.sort_unstable_by_key(|entry| names.get(entry.number as usize));
+            if index % 4096 == 0 {
+                work.check()?;
+            }
+        }
+        Ok(entries)
+    })?;
+    let mut positions =
+        lists.iter().map(|names| Buffer::filled(account, 0, names.len())).collect::<Result<Vec<_>>>()?;
+    // Each list's least name that is not merged yet, with the list and its place there.
+    let head = |list: usize, at: usize| {
+        sorted[list]
+            .get(at)
+            .map(|entry| Reverse((entry.prefix, lists[list].get(entry.number as usize), list, at)))
+    };
+    let mut heads: BinaryHeap<_> = (0..lists.len()).filter_map(|list| head(list, 0)).collect();
+    let (mut names, mut last) = (Texts::new(account), None);
+    while let Some(mut least) = heads.peek_mut() {
+        let Reverse((prefix, name, list, at)) = *least;
+        if last.replace((prefix, name)) != Some((prefix, name)) {
+            names.push(name)?;
+            if names.len().is_multiple_of(1 << 14) {
+                work.check()?;
+            }
+        }
+        positions[list][sorted[list][at].number as usize] = count(names.len() - 1)?;
+        match head(list, at + 1) {
+            Some(next) => *least = next,
+            None => drop(PeekMut::pop(least)),
+        }
+    }
+    names.shrink_to_fit();
+    Ok(Merged { names, positions })
+}

@@ -1,0 +1,109 @@
+//! The names of the columns, and the roles that the options give them.
+
+use super::limits;
+use super::options::{
+    ATTRIBUTE_COLUMN, IGNORE_COLUMN, ITEM_COLUMN, Options, QUANTITY_COLUMN, TRANSACTION_COLUMN,
+};
+use super::report::Role;
+use basketry_base::error::{Code, Result, near};
+use basketry_engine::params::Param;
+use foldhash::HashMap;
+
+pub struct Columns {
+    /// As the header has them; empty where it has none.
+    written: Vec<String>,
+    /// No two alike, and none empty.
+    names: Vec<String>,
+    by_name: HashMap<String, usize>,
+}
+
+impl Columns {
+    pub fn new(mut written: Vec<String>, width: usize) -> Result<Self> {
+        if let Some(column) = written.iter().position(|name| name.len() > limits::NAME_BYTES) {
+            let detail =
+                format!("The name of column {} has more than {} bytes", column + 1, limits::NAME_BYTES);
+            return Err(Code::UnreadableData.because(detail).hint("Check `delimiter` and `header`."));
+        }
+        written.resize(width.max(written.len()), String::new());
+        let (mut names, mut by_name) = (Vec::new(), HashMap::default());
+        for (column, written) in written.iter().enumerate() {
+            let mut name = if written.is_empty() { format!("column{}", column + 1) } else { written.clone() };
+            while by_name.contains_key(&name) {
+                name = format!("{name} ({})", column + 1);
+            }
+            by_name.insert(name.clone(), column);
+            names.push(name);
+        }
+        Ok(Self { written, names, by_name })
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn name(&self, column: usize) -> &str {
+        &self.names[column]
+    }
+
+    pub fn written(&self, column: usize) -> &str {
+        &self.written[column]
+    }
+
+    /// The name that the header gives a column, even if another has it too.
+    pub fn label(&self, column: usize) -> &str {
+        if self.written[column].is_empty() { &self.names[column] } else { &self.written[column] }
+    }
+
+    /// Some columns' names, for a message.
+    pub fn list(&self, columns: &[usize]) -> String {
+        const MOST: usize = 20;
+        let names: Vec<_> =
+            columns.iter().take(MOST).map(|&column| format!("{:.80?}", self.names[column])).collect();
+        names.join(", ")
+            + &if columns.len() > MOST {
+                format!(" and {} more", columns.len() - MOST)
+            } else {
+                String::new()
+            }
+    }
+
+    /// The column with this name, in any letter case, or else at this position from 1.
+    pub fn find(&self, name: &str, param: &Param) -> Result<usize> {
+        let folded = name.to_lowercase();
+        let in_any_case = || self.names.iter().position(|known| known.to_lowercase() == folded);
+        let by_position = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < self.len());
+        self.by_name.get(name).copied().or_else(in_any_case).or_else(by_position).ok_or_else(|| {
+            let hint = match near(name, self.names.iter().map(String::as_str), 1).first() {
+                Some(nearest) => format!("Did you mean {nearest:?}?"),
+                None => format!("The columns are {}.", self.list(&Vec::from_iter(0..self.len()))),
+            };
+            param.invalid(format!("names {name:?}, which is not a column")).hint(hint)
+        })
+    }
+
+    /// The role of each column that `options` name.
+    pub fn roles(&self, options: &Options) -> Result<Vec<Option<Role>>> {
+        let named = [
+            (TRANSACTION_COLUMN, Role::Transaction, &options.transaction_column[..]),
+            (ITEM_COLUMN, Role::Item, options.item_column.as_slice()),
+            (QUANTITY_COLUMN, Role::Quantity, options.quantity_column.as_slice()),
+            (ATTRIBUTE_COLUMN, Role::Attribute, &options.attribute_column),
+            (IGNORE_COLUMN, Role::Ignored, &options.ignore_column),
+        ];
+        let mut roles = vec![None; self.len()];
+        for (param, role, names) in named {
+            for name in names {
+                match (&mut roles[self.find(name, &param)?], role) {
+                    // A part of a key, such as the store, can also describe the transaction.
+                    (Some(Role::Transaction), Role::Attribute) => {}
+                    (Some(other), _) if *other != role => {
+                        return Err(param
+                            .invalid(format!("names {name:?}, which another parameter gives another role")));
+                    }
+                    (slot, _) => *slot = Some(role),
+                }
+            }
+        }
+        Ok(roles)
+    }
+}

@@ -1,0 +1,58 @@
+//! Files into datasets.
+//!
+//! A [`format`] turns bytes into blocks of rows. From a sample of them, [`guess`] completes the
+//! user's [`Options`]. A [`layout`] then turns all rows into groups of items, which [`assemble`]
+//! makes a dataset.
+
+mod assemble;
+mod block;
+mod columns;
+mod format;
+mod guess;
+mod layout;
+mod limits;
+mod notes;
+mod options;
+mod plan;
+mod report;
+mod value;
+
+pub use options::{Layout, Options, READING_PARAMS};
+pub use report::{Column, Preview, Report, Role};
+
+use basketry_base::budget::Work;
+use basketry_base::error::{Code, Result};
+use basketry_engine::dataset::Dataset;
+use format::{Format, Input};
+use plan::Plan;
+use std::fs::File;
+
+/// A dataset, and how it was read.
+pub struct Reading {
+    pub dataset: Dataset,
+    pub report: Report,
+}
+
+/// Reads a seekable file from its start. It may be packed, and `max_bytes` counts unpacked bytes.
+pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Result<Reading> {
+    let input = Input::open(file, options, max_bytes, work)?;
+    let format = Format::of(&input, options)?;
+    let mut read_as = options.clone();
+    guess::dialect(&input, format, &mut read_as)?;
+    let mut source = format.open(input, &mut read_as)?;
+    let guess = guess::structure(&mut *source, &mut read_as, work)?;
+    let plan = Plan::new(guess.layout, &read_as, guess.frame)?;
+    let (dataset, tally) = assemble::assemble(&mut *source, &plan, work)?;
+
+    let dropped = tally.notes(&plan);
+    if dataset.rows.is_empty() {
+        let reasons = dropped.iter().map(|note| note.message.as_str());
+        let detail = ["No row gave a transaction."].into_iter().chain(reasons).collect::<Vec<_>>().join(" ");
+        return Err(Code::EmptyDataset.because(detail).hint("Check the columns that the parameters name."));
+    }
+    let mut notes = Vec::from_iter(guess::summary(options, &read_as));
+    notes.extend([guess.notes, source.notes(), dropped].concat());
+    notes.extend(notes::case_variants(&dataset.names, work)?);
+    let report = Report::new(read_as, &plan, &dataset, notes);
+    Ok(Reading { dataset, report })
+}

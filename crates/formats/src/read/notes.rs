@@ -1,0 +1,93 @@
+//! Counts of what a reading dropped or merged, and the notes that tell of them.
+
+use super::plan::Plan;
+use basketry_base::budget::{Buffer, Work};
+use basketry_base::error::Result;
+use basketry_engine::dataset::Texts;
+use basketry_engine::page::Note;
+
+#[derive(Clone, Copy)]
+pub enum Event {
+    NotBought,
+    NoId,
+    NoItem,
+    Totals,
+    RepeatedHeader,
+    UnreadableQuantity,
+    MissingValue,
+    RepeatedItem,
+    RespelledName,
+    AttributeConflict,
+}
+
+/// Each event's code and what its count is of, in the order of [`Event`].
+const EVENTS: [(&str, &str); 10] = [
+    ("returns_dropped", "Rows dropped for a quantity of 0 or less"),
+    ("rows_without_id", "Rows dropped for having no transaction id"),
+    ("rows_without_item", "Rows dropped for having no item"),
+    ("totals_dropped", "Rows of totals dropped"),
+    ("headers_dropped", "Repeats of the header dropped"),
+    ("unreadable_quantities", "Rows kept although their quantity is not a number"),
+    ("missing_values", "Cells that gave no item because `missing` lists their value"),
+    ("repeats_merged", "Repeats of an item within a transaction, counted once"),
+    ("names_cleaned", "Names that were trimmed, normalised, or rid of a final `.0`"),
+    ("attribute_conflicts", "Times that a transaction's attribute changed, where its first value was kept"),
+];
+
+#[derive(Default)]
+pub struct Tally {
+    counts: [usize; EVENTS.len()],
+    /// The columns whose numbers were put into bins.
+    pub binned: Vec<usize>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn add(&mut self, event: Event, count: usize) {
+        self.counts[event as usize] += count;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
+    }
+
+    pub fn notes(&self, plan: &Plan) -> Vec<Note> {
+        let counted = EVENTS.iter().zip(self.counts).filter(|(_, count)| *count > 0);
+        let mut notes: Vec<_> =
+            counted.map(|((code, what), count)| Note::new(code, format!("{what}: {count}."))).collect();
+        if !self.binned.is_empty() {
+            let columns = plan.columns.list(&self.binned);
+            notes.push(Note::new(
+                "binned",
+                format!("The numbers in {columns} were put into ranges; `bins` sets them."),
+            ));
+        }
+        notes
+    }
+}
+
+/// A note on names that differ only by letter case, if there are any.
+pub fn case_variants(names: &Texts, work: &Work) -> Result<Option<Note>> {
+    use std::hash::BuildHasher;
+    let has_capital = |name: &str| name.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii());
+    if !names.iter().any(has_capital) {
+        return Ok(None);
+    }
+    let (hasher, mut hashes) = (foldhash::quality::FixedState::default(), Buffer::new(work.account()));
+    for (item, name) in names.iter().enumerate() {
+        hashes.push((hasher.hash_one(name.to_lowercase()), item))?;
+        if item % (1 << 16) == 0 {
+            work.check()?;
+        }
+    }
+    hashes.sort_unstable();
+    let pairs = hashes.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| (pair[0].1, pair[1].1));
+    Ok(pairs.clone().min().map(|(a, b)| {
+        let (count, a, b) = (pairs.count(), names.get(a), names.get(b));
+        let what = format!("Names that differ from another only by letter case, like {a:?} and {b:?}");
+        Note::new(
+            "case_variants",
+            format!("{what}: {count}. They are kept apart; `fold_case=true` merges them."),
+        )
+    }))
+}

@@ -1,0 +1,175 @@
+//! One thread's receiver of results, in any format.
+
+use super::fimi::Fimi;
+use super::pmml::Catalog;
+use super::records::Records;
+use super::text::Text;
+use super::{Format, Presentation};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_engine::dataset::Texts;
+use basketry_engine::query::{Context, Improvements, Results};
+use basketry_mining::rules::{RuleSink, Split};
+use basketry_mining::{Group, Lengths, Prefix, Sink, Stack, SubsetTable, Vector};
+
+/// Takes whole lines from any thread.
+pub type Outlet<'a> = &'a (dyn Fn(&[u8]) -> Result<()> + Sync);
+
+enum Style<'a> {
+    Fimi(Box<Fimi<'a>>),
+    Records(Box<Records<'a>>),
+    Pmml(&'a Catalog, u32),
+}
+
+pub struct Writer<'a> {
+    style: Style<'a>,
+    pub text: Text,
+    /// Without one, the text only grows.
+    outlet: Option<Outlet<'a>>,
+}
+
+impl<'a> Writer<'a> {
+    /// Small enough to stay in the processor's cache, and large enough to make the call rare.
+    const BATCH: usize = 1 << 17;
+
+    /// For results that come straight from a search.
+    pub fn direct(
+        presentation: &Presentation,
+        names: &'a Texts,
+        context: &Context,
+        outlet: Outlet<'a>,
+        work: &'a Work,
+    ) -> Result<Self> {
+        let style = Style::new(presentation, names, context, None, usize::MAX, work)?;
+        Ok(Self { style, text: Text::new(work.account()), outlet: Some(outlet) })
+    }
+
+    /// For about `rows` of some held results.
+    pub fn of(
+        results: &'a Results,
+        presentation: &Presentation,
+        catalog: Option<&'a Catalog>,
+        rows: usize,
+        work: &'a Work,
+    ) -> Result<Self> {
+        let improvements = presentation.all_measures.then(|| results.improvements(work)).transpose()?;
+        let style = match catalog {
+            Some(catalog) => Style::Pmml(catalog, results.context().transactions),
+            None => Style::new(
+                presentation,
+                &results.dataset().names,
+                results.context(),
+                improvements,
+                rows,
+                work,
+            )?,
+        };
+        Ok(Self { style, text: Text::new(work.account()), outlet: None })
+    }
+
+    /// Passes on what is left.
+    pub fn finish(mut self) -> Result<()> {
+        flush(&mut self.text, self.outlet, 1)
+    }
+
+    #[inline(always)]
+    fn small_group(&mut self, group: Group) -> Result<()> {
+        match &mut self.style {
+            Style::Fimi(fimi) => fimi.group(group, &mut self.text)?,
+            Style::Records(records) => records.group(group, &mut self.text)?,
+            Style::Pmml(..) => unreachable!("PMML is refused for itemsets"),
+        }
+        flush(&mut self.text, self.outlet, Self::BATCH)
+    }
+
+    #[inline(never)]
+    fn large_group(&mut self, group: Group) -> Result<()> {
+        let vector = Vector::default();
+        let mut write = |piece: Group| {
+            vector
+                .run(
+                    #[inline(always)]
+                    || self.small_group(piece),
+                )
+                .map(|()| true)
+        };
+        group.split(Fimi::GROUP as u64, &mut write).map(drop)
+    }
+}
+
+/// Passes the text on if there are at least `least` bytes of it.
+#[inline(always)]
+fn flush(text: &mut Text, outlet: Option<Outlet>, least: usize) -> Result<()> {
+    if let Some(outlet) = outlet.filter(|_| text.len() >= least) {
+        outlet(text.as_bytes())?;
+        text.truncate(0);
+    }
+    Ok(())
+}
+
+impl<'a> Style<'a> {
+    fn new(
+        presentation: &Presentation,
+        names: &'a Texts,
+        context: &Context,
+        improvements: Option<&'a Improvements>,
+        rows: usize,
+        work: &'a Work,
+    ) -> Result<Self> {
+        Ok(match presentation.format {
+            Format::Fimi => Self::Fimi(Box::new(Fimi::new(names, rows, work.account())?)),
+            _ => {
+                Self::Records(Box::new(Records::new(presentation, names, context, improvements, rows, work)?))
+            }
+        })
+    }
+}
+
+impl Sink for Writer<'_> {
+    #[inline(always)]
+    fn table(&mut self, prefix: &mut Prefix, table: &SubsetTable, lengths: Lengths) -> Result<()> {
+        // Spelling the runs' items pays only for more than a few results.
+        let is_plain =
+            prefix.optional.len() <= 4 && table.whole_size(prefix, lengths).is_some_and(|rows| rows > 32);
+        let (Style::Fimi(fimi), true) = (&mut self.style, is_plain) else {
+            return table.each(
+                prefix,
+                lengths,
+                #[inline(always)]
+                |group| self.group(group),
+            );
+        };
+        fimi.prepare_runs(table)?;
+        table.each_run(
+            prefix,
+            #[inline(always)]
+            |prefix, results, counts| {
+                fimi.run(prefix, results, counts, &mut self.text)?;
+                flush(&mut self.text, self.outlet, Self::BATCH)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn group(&mut self, group: Group) -> Result<()> {
+        if group.prefix.optional.len() <= Fimi::GROUP.ilog2() as usize {
+            self.small_group(group)
+        } else {
+            self.large_group(group)
+        }
+    }
+}
+
+impl RuleSink for Writer<'_> {
+    #[inline(always)]
+    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
+        match &mut self.style {
+            Style::Fimi(fimi) => fimi.rules(items, count, splits, &mut self.text)?,
+            Style::Records(records) => records.rules(items, count, splits, &mut self.text)?,
+            Style::Pmml(catalog, transactions) => {
+                catalog.write_rules(items, count, splits, *transactions, &mut self.text)?
+            }
+        }
+        flush(&mut self.text, self.outlet, Self::BATCH)
+    }
+}

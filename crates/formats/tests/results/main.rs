@@ -1,0 +1,86 @@
+//! Mining through the library, against the definitions worked out by brute force.
+
+mod brute;
+mod extremes;
+mod formats;
+mod itemsets;
+mod orders;
+mod rules;
+
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_engine::dataset::{Dataset, Rows, Texts};
+use basketry_engine::params::Params;
+use basketry_engine::query::{Kind, Plan, Purpose, Results};
+use basketry_formats::write::{self, Presentation};
+use basketry_mining::{Form, Tuning, Vector};
+use serde_json::Value;
+use std::sync::{Arc, Mutex};
+
+/// Item `7` is named `i0007`, so names are in the order of their numbers.
+fn name(item: u32) -> String {
+    format!("i{item:04}")
+}
+
+fn named_dataset(names: &[String], transactions: &[Vec<u32>]) -> Arc<Dataset> {
+    let work = Work::unlimited(1);
+    let mut rows = Rows::new(work.account()).unwrap();
+    transactions.iter().for_each(|row| rows.push(row.iter().copied()).unwrap());
+    let (counts, names) =
+        (rows.counts(names.len(), &work).unwrap(), Texts::collect(work.account(), names).unwrap());
+    Arc::new(Dataset {
+        names,
+        rows,
+        counts,
+        ids: None,
+        attributes: vec![],
+        fields: vec![],
+        folds_case: false,
+    })
+}
+
+fn dataset(transactions: &[Vec<u32>]) -> Arc<Dataset> {
+    let width = transactions.iter().flatten().max().map_or(0, |last| last + 1).max(8);
+    named_dataset(&(0..width).map(name).collect::<Vec<_>>(), transactions)
+}
+
+fn params(query: &str) -> Params {
+    query.split('&').filter_map(|pair| pair.split_once('=')).collect()
+}
+
+fn plan(dataset: &Arc<Dataset>, query: &str) -> Result<Plan> {
+    Plan::new(dataset.clone(), Kind::new(&params(query)), &params(query), Purpose::Page)
+}
+
+fn page(results: &Results, view: &str, work: &Work) -> Value {
+    let presentation = Presentation::new(results.kind(), &params(view)).unwrap();
+    serde_json::from_slice(&write::page(results, &presentation, |offset| offset.to_string(), work).unwrap())
+        .unwrap()
+}
+
+/// The whole result as `basketry mine` writes it.
+fn written(plan: &Plan, view: &str, work: &Work) -> String {
+    let (presentation, bytes) =
+        (Presentation::new(plan.key().0, &params(view)).unwrap(), Mutex::new(Vec::new()));
+    let outlet = |more: &[u8]| {
+        bytes.lock().unwrap().extend_from_slice(more);
+        Ok(())
+    };
+    write::write(plan, &presentation, &outlet, work).unwrap();
+    String::from_utf8(bytes.into_inner().unwrap()).unwrap()
+}
+
+fn sorted_rows(plan: &Plan, view: &str, work: &Work) -> Vec<Value> {
+    let text = written(plan, &format!("format=ndjson&{view}"), work);
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn items(list: &Value) -> Vec<u32> {
+    list.as_array().unwrap().iter().map(|name| name.as_str().unwrap()[1..].parse().unwrap()).collect()
+}
+
+/// Every form of base on every vector level.
+fn tunings() -> Vec<Tuning> {
+    let forms = [None, Some(Form::Tree), Some(Form::Lists), Some(Form::Columns), Some(Form::Words)];
+    Vector::available().into_iter().flat_map(|vector| forms.map(|form| Tuning { vector, form })).collect()
+}

@@ -1,0 +1,105 @@
+//! Rows of ranks in one flat array: the step between a wide base and the next one.
+
+use super::Entry;
+use crate::Item;
+use crate::vector::{DROPPED, END, SLACK, Vector};
+use basketry_base::budget::{Account, Buffer};
+use basketry_base::error::Result;
+
+/// For each old rank, the new one. The first slot maps [`END`] to itself.
+pub struct Ranks(Buffer<u32>);
+
+impl Ranks {
+    pub fn new(account: &Account) -> Self {
+        Self(Buffer::new(account))
+    }
+
+    /// Gives each of `entries` its position; the rest of the `width` old ranks are dropped.
+    pub fn assign(&mut self, width: usize, entries: &[Entry]) -> Result<()> {
+        self.0.resize(self.0.len().max(width + 1), DROPPED)?;
+        self.0[0] = END;
+        entries.iter().zip(0..).for_each(|(entry, rank)| self.0[entry.rank as usize + 1] = rank);
+        Ok(())
+    }
+
+    /// Undoes [`Self::assign`], at the cost of the entries rather than of the width.
+    pub fn forget(&mut self, entries: &[Entry]) {
+        entries.iter().for_each(|entry| self.0[entry.rank as usize + 1] = DROPPED);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, old: u32) -> u32 {
+        self.0[old.wrapping_sub(END) as usize]
+    }
+}
+
+/// Each row is followed by [`END`], so that loops over many short rows need no branch at their ends.
+pub struct Paths {
+    pub cells: Buffer<u32>,
+    /// How many of `cells` are in use.
+    pub len: usize,
+    pub rows: usize,
+    /// How many times each row stands; empty if each stands once.
+    pub weights: Buffer<u32>,
+}
+
+impl Paths {
+    pub fn new(account: &Account) -> Self {
+        Self { cells: Buffer::new(account), len: 0, rows: 0, weights: Buffer::new(account) }
+    }
+
+    pub fn clear(&mut self) {
+        (self.len, self.rows) = (0, 0);
+        self.weights.clear();
+    }
+
+    pub fn cells(&self) -> &[u32] {
+        &self.cells[..self.len]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&[u32], u32)> {
+        let weights = self.weights.iter().copied().chain(std::iter::repeat(1));
+        self.cells().split(|&cell| cell == END).take(self.rows).zip(weights)
+    }
+
+    /// Adds a row of new ranks.
+    pub fn push(&mut self, row: &[u32], weight: u32) -> Result<()> {
+        self.cells.truncate(self.len);
+        self.cells.extend_from_slice(row)?;
+        self.cells.push(END)?;
+        (self.len, self.rows) = (self.cells.len(), self.rows + 1);
+        self.weights.push(weight)
+    }
+
+    /// Adds those of a dataset's `rows` that have at least `least` ranked items.
+    pub fn append<'a>(
+        &mut self,
+        rows: impl Iterator<Item = &'a [Item]> + Clone,
+        ranks: &Ranks,
+        least: usize,
+    ) -> Result<()> {
+        let most: usize = rows.clone().map(|row| row.len() + 1).sum();
+        let (cells, mut len) = (self.cells.scratch(self.len + most)?, self.len);
+        for row in rows {
+            let mut end = len;
+            for &item in row {
+                let rank = ranks.get(item);
+                cells[end] = rank;
+                end += usize::from(rank != DROPPED);
+            }
+            cells[end] = END;
+            let is_kept = end - len >= least;
+            len = std::hint::select_unpredictable(is_kept, end + 1, len);
+            self.rows += usize::from(is_kept);
+        }
+        self.len = len;
+        Ok(())
+    }
+
+    /// Becomes the rows in `old` under their new ranks, without those that this empties.
+    pub fn rerank(&mut self, old: &[u32], ranks: &Ranks, vector: Vector) -> Result<()> {
+        self.clear();
+        (self.rows, self.len) = vector.rerank(old, &ranks.0, self.cells.scratch(old.len() + SLACK)?);
+        Ok(())
+    }
+}

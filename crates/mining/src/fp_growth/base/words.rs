@@ -1,0 +1,158 @@
+//! A base of at most 64 items: each path of the tree is one word, with a bit for each item, and a weight.
+
+use super::paths::{Paths, Ranks};
+use super::survey::Sieve;
+use super::{Entry, Scratch};
+use crate::Rows;
+use crate::vector::{END, SLACK};
+use basketry_base::budget::{Account, Buffer, Work};
+use basketry_base::error::Result;
+use std::hint::select_unpredictable;
+
+pub struct Words {
+    masks: Buffer<u64>,
+    weights: Buffer<u32>,
+    len: usize,
+}
+
+/// A mask of the first `count` bits.
+#[inline(always)]
+pub fn first_bits(count: usize) -> u64 {
+    u64::MAX.unbounded_shr(64 - count as u32)
+}
+
+impl Words {
+    pub const WIDEST: usize = 64;
+
+    pub fn new(account: &Account) -> Self {
+        Self { masks: Buffer::new(account), weights: Buffer::new(account), len: 0 }
+    }
+
+    pub fn of_rows(rows: &Rows, ranks: &Ranks, work: &Work) -> Result<Self> {
+        let account = work.account();
+        let start =
+            || Ok((Paths::new(account), Self::new(account), Buffer::new(account), Self::new(account)));
+        let parts = work.share(rows.batches(), start, |(paths, batch, slots, part), range| {
+            paths.clear();
+            paths.append(rows.range(range), ranks, 1)?;
+            batch.fill(paths)?;
+            batch.merge(u64::MAX, slots)?;
+            part.append(batch)
+        })?;
+        let mut all = Self::new(account);
+        parts.into_iter().try_for_each(|(.., part)| all.append(&part))?;
+        all.merge(u64::MAX, &mut Buffer::new(account))?;
+        Ok(all)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> (&[u64], &[u32]) {
+        (&self.masks[..self.len], &self.weights[..self.len])
+    }
+
+    /// Lets `write` fill in at most `most` rows and say how many there are.
+    #[inline(always)]
+    pub fn rewrite(
+        &mut self,
+        most: usize,
+        write: impl FnOnce(&mut [u64], &mut [u32]) -> usize,
+    ) -> Result<()> {
+        self.len = write(self.masks.scratch(most + SLACK)?, self.weights.scratch(most + SLACK)?);
+        Ok(())
+    }
+
+    fn append(&mut self, other: &Self) -> Result<()> {
+        self.len += other.len;
+        self.masks.extend_from_slice(other.rows().0)?;
+        self.weights.extend_from_slice(other.rows().1)
+    }
+
+    pub fn fill(&mut self, paths: &Paths) -> Result<()> {
+        self.rewrite(paths.rows, |masks, weights| {
+            let (mut len, mut mask) = (0, 0);
+            for &cell in paths.cells() {
+                masks[len] = mask;
+                len += usize::from(cell == END);
+                mask = select_unpredictable(cell == END, 0, mask | 1 << (cell % 64));
+            }
+            if paths.weights.is_empty() {
+                weights.fill(1)
+            } else {
+                weights[..len].copy_from_slice(&paths.weights)
+            }
+            len
+        })
+    }
+
+    #[inline(always)]
+    pub fn survey(&self, scratch: &mut Scratch, sieve: Sieve) -> Result<Option<u32>> {
+        let (vector, ranks) = (scratch.vector, scratch.ranks.clone());
+        let need = first_bits(ranks.len()) << ranks.start;
+        scratch.words.rewrite(
+            self.len,
+            #[inline(always)]
+            |masks, weights| vector.select(self.rows(), need, (masks, weights)),
+        )?;
+        let (masks, weights) = scratch.words.rows();
+        let counts = vector.weigh(masks, weights, sieve.width());
+        sieve.sift(|rank| counts[rank % 64]);
+        Ok(Some(counts[ranks.start]))
+    }
+
+    /// Takes the rows that the last survey chose, with their bits moved to the ranks of `entries`.
+    #[inline(always)]
+    pub fn project(&mut self, entries: &[Entry], scratch: &mut Scratch) -> Result<()> {
+        std::mem::swap(self, &mut scratch.words);
+        let mut sources = [0; Self::WIDEST];
+        sources.iter_mut().zip(entries).for_each(|(source, entry)| *source = entry.rank as u8);
+        scratch.vector.permute(&mut self.masks[..self.len], &sources[..entries.len()]);
+        Ok(())
+    }
+
+    /// Merges rows that agree on the bits of `key`, keeping the other bits that they all have.
+    ///
+    /// A slot remembers one row and is never probed or cleared. That misses a few merges, which
+    /// only cost time, and leaves the loop with no branch to mispredict.
+    #[inline(always)]
+    pub fn merge(&mut self, key: u64, slots: &mut Buffer<u32>) -> Result<()> {
+        let bits = (self.len.max(1).ilog2() + 3).min(18);
+        let slots = slots.scratch(1 << bits)?;
+        let (masks, weights) = (&mut self.masks[..self.len], &mut self.weights[..self.len]);
+        let mut kept = 0;
+        for at in 0..masks.len() {
+            let (mask, weight) = (masks[at], weights[at]);
+            let slot = &mut slots[((mask & key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize];
+            let other = (*slot as usize).min(kept);
+            let (other_mask, other_weight) = (masks[other], weights[other]);
+            let is_same = (other < kept) & ((other_mask ^ mask) & key == 0);
+            let into = select_unpredictable(is_same, other, kept);
+            masks[into] = select_unpredictable(is_same, other_mask & mask, mask);
+            weights[into] = weight + select_unpredictable(is_same, other_weight, 0);
+            *slot = into as u32;
+            kept += usize::from(!is_same);
+        }
+        self.len = kept;
+        Ok(())
+    }
+
+    /// How many of the first ranks are frequent together.
+    #[inline(always)]
+    pub fn frequent_prefix(&self, min_count: u32) -> usize {
+        let (mut by_prefix, (masks, weights)) = ([0; Self::WIDEST + 1], self.rows());
+        masks
+            .iter()
+            .zip(weights)
+            .for_each(|(mask, weight)| by_prefix[mask.trailing_ones() as usize] += weight);
+        let mut count: u32 = weights.iter().sum();
+        let is_frequent = |shorter: &&u32| {
+            count -= **shorter;
+            count >= min_count
+        };
+        by_prefix.iter().take_while(is_frequent).count()
+    }
+}

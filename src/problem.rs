@@ -1,0 +1,31 @@
+//! An error as the API shows it.
+
+use basketry_base::error::{Code, Error};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// A problem document (RFC 9457).
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    pub r#type: String,
+    pub title: String,
+    pub status: u16,
+    /// Names the parameter, line or column at fault.
+    pub detail: String,
+    pub code: Code,
+    /// What to do instead.
+    pub hint: Option<String>,
+    #[serde(flatten)]
+    extra: Map<String, Value>,
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let (code, extra) = (error.code(), error.extra().clone());
+        let (detail, hint) = (error.detail().to_owned(), error.advice().map(str::to_owned));
+        let (status, title) = code.status_and_title();
+        let r#type = format!("urn:basketry:problem:{}", serde_json::json!(code).as_str().unwrap_or_default());
+        Self { r#type, title: title.to_owned(), status, detail, code, hint, extra }
+    }
+}
