@@ -81,6 +81,7 @@ fn items(list: &Value) -> Vec<u32> {
 
 /// Every form of base on every vector level.
 fn tunings() -> Vec<Tuning> {
-    let forms = [None, Some(Form::Tree), Some(Form::Lists), Some(Form::Columns), Some(Form::Words)];
+    let forms =
+        [None, Some(Form::FpTree), Some(Form::OccurrenceLists), Some(Form::Tidsets), Some(Form::BitmaskRows)];
     Vector::available().into_iter().flat_map(|vector| forms.map(|form| Tuning { vector, form })).collect()
 }

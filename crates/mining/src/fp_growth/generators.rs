@@ -1,13 +1,15 @@
 //! Generators. Whether an itemset is one depends on its subsets, which lie in other branches, so the
 //! search finds candidates and they are judged here, together.
 
-use super::{Group, Lengths, Prefix, Search, Sink};
-use crate::{Covers, Intersection, Item};
+use super::search::Search;
+use crate::covers::{Covers, Intersection};
+use crate::report::{Group, Lengths, Prefix, Sink};
+use crate::rows::Item;
 use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::Result;
 use hashbrown::HashTable;
 
-/// The results of a search for [`Goal::Candidates`](super::Goal::Candidates), of every length from 1.
+/// The results of a search for [`Goal::Candidates`](crate::Goal::Candidates), of every length from 1.
 /// They are the itemsets that took no perfect extension, so every generator is among them.
 pub struct Candidates {
     /// Each candidate's count, its length, and its items in ascending order.

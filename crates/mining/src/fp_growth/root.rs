@@ -1,15 +1,20 @@
 //! The start of a search: the required items, and the first base.
 
-use super::base::{Base, Choice, Entry, Survey};
-use super::crew::Fork;
-use super::search::arrive;
-use super::{Prefix, Search, Sink};
-use crate::{Item, Rows};
+use super::base::{ConditionalBase, CostModel, Extension, FrequentExtensions};
+use super::search::Search;
+use super::visit::visit;
+use crate::report::{Prefix, Sink};
+use crate::rows::{Item, Rows};
+use crate::scheduler::Subtree;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 
 /// Reports what needs no base, and builds the first one if anything is left to find.
-pub fn plant(search: &Search, sink: &mut impl Sink, work: &Work) -> Result<Option<Fork>> {
+pub fn first_base(
+    search: &Search,
+    sink: &mut impl Sink,
+    work: &Work,
+) -> Result<Option<Subtree<ConditionalBase>>> {
     let holding;
     let (rows, counts) = if search.required.is_empty() {
         (search.rows, search.counts)
@@ -22,19 +27,20 @@ pub fn plant(search: &Search, sink: &mut impl Sink, work: &Work) -> Result<Optio
         return Ok(None);
     }
     let min_count = search.min_count;
-    let frequent = counts
+    let counted = counts
         .iter()
         .zip(0..)
         .filter(|&(&count, item)| count >= min_count && !search.required.contains(&item));
-    let entries = frequent.map(|(&count, item)| Entry { item, count, rank: item });
-    let mut survey = Survey::of_candidates(Buffer::collect(work.account(), entries)?);
+    let extensions = counted.map(|(&count, item)| Extension { item, count, rank: item });
+    let mut frequent = FrequentExtensions::of_candidates(Buffer::collect(work.account(), extensions)?);
     let mut prefix = Prefix::default();
     prefix.items.set(search.required);
-    if !arrive(search, &mut prefix, count, &mut survey, sink)? {
+    if !visit(search, &mut prefix, count, &mut frequent, sink)? {
         return Ok(None);
     }
-    let choice = Choice { search, count, min_count, room: search.lengths.most - prefix.items.len() };
-    Ok(Some(Fork { prefix, base: Base::root(rows, &mut survey, choice, work)?, share: 1.0 }))
+    let cost = CostModel { search, count, min_count, room: search.lengths.most - prefix.items.len() };
+    let base = ConditionalBase::root(rows, &mut frequent, cost, work)?;
+    Ok(Some(Subtree { prefix, branches: base.branches(), base, share: 1.0 }))
 }
 
 /// The rows that hold every required item, and the counts of the items in them.

@@ -219,8 +219,8 @@ pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub fn pack(column: &[u64], keep: &[u64], into: &mut [u64]) {
-    portable::pack_with(column, keep, into, |word, keep| _pext_u64(word, keep));
+pub fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]) {
+    portable::pack_with(tidset, keep, into, |word, keep| _pext_u64(word, keep));
 }
 
 #[inline]

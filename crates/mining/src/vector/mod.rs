@@ -96,8 +96,8 @@ impl Vector {
         fn permute(masks: &mut [u64], sources: &[u8]);
         /// The number of bits that two sets share.
         fn overlap(a: &[u64], b: &[u64]) -> u32;
-        /// Packs the bits of `column` that `keep` marks. `into` has a word to spare.
-        fn pack(column: &[u64], keep: &[u64], into: &mut [u64]);
+        /// Packs the bits of `tidset` that `keep` marks. `into` has a word to spare.
+        fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]);
         /// Adds to each cell the cells of its supersets. The length is a power of two, 64 or more.
         fn superset_sums(cells: &mut [u32]);
         /// The same with bitwise and.

@@ -76,8 +76,8 @@ pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
     a.iter().zip(b).map(|(a, b)| (a & b).count_ones()).sum()
 }
 
-pub fn pack(column: &[u64], keep: &[u64], into: &mut [u64]) {
-    pack_with(column, keep, into, |word, keep| {
+pub fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]) {
+    pack_with(tidset, keep, into, |word, keep| {
         let (mut packed, mut bits) = (0, word & keep);
         while bits != 0 {
             packed |= 1 << (keep & (bits - 1) & !bits).count_ones();
@@ -88,9 +88,9 @@ pub fn pack(column: &[u64], keep: &[u64], into: &mut [u64]) {
 }
 
 #[inline(always)]
-pub fn pack_with(column: &[u64], keep: &[u64], into: &mut [u64], extract: impl Fn(u64, u64) -> u64) {
+pub fn pack_with(tidset: &[u64], keep: &[u64], into: &mut [u64], extract: impl Fn(u64, u64) -> u64) {
     let (mut at, mut pending) = (0usize, 0u64);
-    for (&word, &keep) in column.iter().zip(keep) {
+    for (&word, &keep) in tidset.iter().zip(keep) {
         let (packed, used, more) = (extract(word, keep), at % 64, keep.count_ones() as usize);
         pending |= packed << used;
         into[at / 64] = pending;

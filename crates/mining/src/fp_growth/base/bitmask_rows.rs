@@ -1,15 +1,16 @@
-//! A base of at most 64 items: each path of the tree is one word, with a bit for each item, and a weight.
+//! A base of at most 64 items: each row is a mask with a bit for each item, and a weight. Equal rows
+//! are merged, as an FP-tree merges equal paths.
 
-use super::paths::{Paths, Ranks};
-use super::survey::Sieve;
-use super::{Entry, Scratch};
-use crate::Rows;
-use crate::vector::{END, SLACK};
+use super::extensions::{Extension, FrequencyFilter};
+use super::ranked_rows::{RankMap, RankedRows};
+use crate::rows::Rows;
+use crate::vector::{END, SLACK, Vector};
 use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::Result;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
-pub struct Words {
+pub struct BitmaskRows {
     masks: Buffer<u64>,
     weights: Buffer<u32>,
     len: usize,
@@ -21,21 +22,21 @@ pub fn first_bits(count: usize) -> u64 {
     u64::MAX.unbounded_shr(64 - count as u32)
 }
 
-impl Words {
+impl BitmaskRows {
     pub const WIDEST: usize = 64;
 
     pub fn new(account: &Account) -> Self {
         Self { masks: Buffer::new(account), weights: Buffer::new(account), len: 0 }
     }
 
-    pub fn of_rows(rows: &Rows, ranks: &Ranks, work: &Work) -> Result<Self> {
+    pub fn of_rows(rows: &Rows, ranks: &RankMap, work: &Work) -> Result<Self> {
         let account = work.account();
         let start =
-            || Ok((Paths::new(account), Self::new(account), Buffer::new(account), Self::new(account)));
-        let parts = work.share(rows.batches(), start, |(paths, batch, slots, part), range| {
-            paths.clear();
-            paths.append(rows.range(range), ranks, 1)?;
-            batch.fill(paths)?;
+            || Ok((RankedRows::new(account), Self::new(account), Buffer::new(account), Self::new(account)));
+        let parts = work.share(rows.batches(), start, |(ranked, batch, slots, part), range| {
+            ranked.clear();
+            ranked.append(rows.range(range), ranks, 1)?;
+            batch.fill(ranked)?;
             batch.merge(u64::MAX, slots)?;
             part.append(batch)
         })?;
@@ -72,52 +73,57 @@ impl Words {
         self.weights.extend_from_slice(other.rows().1)
     }
 
-    pub fn fill(&mut self, paths: &Paths) -> Result<()> {
-        self.rewrite(paths.rows, |masks, weights| {
+    pub fn fill(&mut self, ranked: &RankedRows) -> Result<()> {
+        self.rewrite(ranked.rows, |masks, weights| {
             let (mut len, mut mask) = (0, 0);
-            for &cell in paths.cells() {
+            for &cell in ranked.cells() {
                 masks[len] = mask;
                 len += usize::from(cell == END);
                 mask = select_unpredictable(cell == END, 0, mask | 1 << (cell % 64));
             }
-            if paths.weights.is_empty() {
+            if ranked.weights.is_empty() {
                 weights.fill(1)
             } else {
-                weights[..len].copy_from_slice(&paths.weights)
+                weights[..len].copy_from_slice(&ranked.weights)
             }
             len
         })
     }
 
+    /// Copies the rows that hold all of `ranks` to `chosen`, and counts the items in them.
     #[inline(always)]
-    pub fn survey(&self, scratch: &mut Scratch, sieve: Sieve) -> Result<Option<u32>> {
-        let (vector, ranks) = (scratch.vector, scratch.ranks.clone());
+    pub fn count_extensions(
+        &self,
+        ranks: Range<usize>,
+        chosen: &mut Self,
+        filter: FrequencyFilter,
+        vector: Vector,
+    ) -> Result<Option<u32>> {
         let need = first_bits(ranks.len()) << ranks.start;
-        scratch.words.rewrite(
+        chosen.rewrite(
             self.len,
             #[inline(always)]
             |masks, weights| vector.select(self.rows(), need, (masks, weights)),
         )?;
-        let (masks, weights) = scratch.words.rows();
-        let counts = vector.weigh(masks, weights, sieve.width());
-        sieve.sift(|rank| counts[rank % 64]);
+        let (masks, weights) = chosen.rows();
+        let counts = vector.weigh(masks, weights, filter.width());
+        filter.keep_frequent(|rank| counts[rank % 64]);
         Ok(Some(counts[ranks.start]))
     }
 
-    /// Takes the rows that the last survey chose, with their bits moved to the ranks of `entries`.
+    /// Takes the `chosen` rows, with their bits moved to the ranks of `extensions`.
     #[inline(always)]
-    pub fn project(&mut self, entries: &[Entry], scratch: &mut Scratch) -> Result<()> {
-        std::mem::swap(self, &mut scratch.words);
+    pub fn project(&mut self, chosen: &mut Self, extensions: &[Extension], vector: Vector) {
+        std::mem::swap(self, chosen);
         let mut sources = [0; Self::WIDEST];
-        sources.iter_mut().zip(entries).for_each(|(source, entry)| *source = entry.rank as u8);
-        scratch.vector.permute(&mut self.masks[..self.len], &sources[..entries.len()]);
-        Ok(())
+        sources.iter_mut().zip(extensions).for_each(|(source, extension)| *source = extension.rank as u8);
+        vector.permute(&mut self.masks[..self.len], &sources[..extensions.len()]);
     }
 
     /// Merges rows that agree on the bits of `key`, keeping the other bits that they all have.
     ///
-    /// A slot remembers one row and is never probed or cleared. That misses a few merges, which
-    /// only cost time, and leaves the loop with no branch to mispredict.
+    /// Each hash slot remembers only the last row that fell in it. That misses a few merges, which
+    /// only costs time, and leaves the loop with no branch to mispredict.
     #[inline(always)]
     pub fn merge(&mut self, key: u64, slots: &mut Buffer<u32>) -> Result<()> {
         let bits = (self.len.max(1).ilog2() + 3).min(18);

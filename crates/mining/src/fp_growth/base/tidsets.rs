@@ -1,19 +1,20 @@
-//! A base as a bit set of rows for each item. It serves few rows, where an item is a word or two,
-//! and many rows with few results, where building any tree costs more than the whole search.
+//! A base as in Eclat: for each item its tidset, a bit set of the rows that hold it. It serves few rows,
+//! where a tidset is a word or two, and many rows with few results, where building any tree costs more
+//! than the whole search.
 
-use super::paths::{Paths, Ranks};
-use super::survey::Sieve;
-use super::words::Words;
-use super::{Entry, Scratch};
-use crate::Rows;
+use super::bitmask_rows::BitmaskRows;
+use super::extensions::{Extension, FrequencyFilter};
+use super::ranked_rows::{RankMap, RankedRows};
+use super::scratch::Scratch;
+use crate::rows::Rows;
 use crate::vector::END;
 use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::Result;
 
-/// Rows that add to no survey may be left out, and bits that stand for no row are zero.
-pub struct Columns {
+/// Rows with fewer than two items may be left out, and bits that stand for no row are zero.
+pub struct Tidsets {
     bits: Buffer<u64>,
-    /// Words in each column.
+    /// The 64-bit words in each tidset.
     len: usize,
 }
 
@@ -27,20 +28,20 @@ fn unrolled(len: usize, code: impl FnOnce(usize)) {
     }
 }
 
-impl Columns {
+impl Tidsets {
     pub fn new(account: &Account) -> Self {
         Self { bits: Buffer::new(account), len: 0 }
     }
 
-    pub fn of_rows(rows: &Rows, ranks: &Ranks, width: usize, work: &Work) -> Result<Self> {
+    pub fn of_rows(rows: &Rows, ranks: &RankMap, width: usize, work: &Work) -> Result<Self> {
         let account = work.account();
         let parts = work.share(
             rows.batches(),
-            || Ok((Paths::new(account), Vec::new())),
-            |(paths, parts), batch| {
-                paths.clear();
-                paths.append(rows.range(batch), ranks, 2)?;
-                parts.push_mut(Self::new(account)).fill(paths, width)
+            || Ok((RankedRows::new(account), Vec::new())),
+            |(ranked, parts), batch| {
+                ranked.clear();
+                ranked.append(rows.range(batch), ranks, 2)?;
+                parts.push_mut(Self::new(account)).fill(ranked, width)
             },
         )?;
         let parts: Vec<Self> = parts.into_iter().flat_map(|(_, parts)| parts).collect();
@@ -48,7 +49,7 @@ impl Columns {
         let mut bits = Buffer::with_capacity(account, width * len)?;
         for rank in 0..width {
             work.check()?;
-            parts.iter().try_for_each(|part| bits.extend_from_slice(part.column(rank)))?;
+            parts.iter().try_for_each(|part| bits.extend_from_slice(part.tidset(rank)))?;
         }
         Ok(Self { bits, len })
     }
@@ -59,17 +60,17 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn column(&self, rank: usize) -> &[u64] {
+    fn tidset(&self, rank: usize) -> &[u64] {
         &self.bits[rank * self.len..][..self.len]
     }
 
-    pub fn fill(&mut self, paths: &Paths, width: usize) -> Result<()> {
-        let len = paths.rows.div_ceil(64).max(1);
-        // Row ends are marked in one more column, which nothing reads.
+    pub fn fill(&mut self, ranked: &RankedRows, width: usize) -> Result<()> {
+        let len = ranked.rows.div_ceil(64).max(1);
+        // Row ends are marked in one more tidset, which nothing reads.
         let bits = self.bits.scratch((width + 1) * len)?;
         bits.fill(0);
         let mut row = 0;
-        for &cell in paths.cells() {
+        for &cell in ranked.cells() {
             bits[(cell as usize).min(width) * len + row / 64] |= 1 << (row % 64);
             row += usize::from(cell == END);
         }
@@ -78,13 +79,13 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn survey(&self, scratch: &mut Scratch, sieve: Sieve) -> Result<Option<u32>> {
+    pub fn count_extensions(&self, scratch: &mut Scratch, filter: FrequencyFilter) -> Result<Option<u32>> {
         let (vector, ranks) = (scratch.vector, scratch.ranks.clone());
-        let mut keep = self.column(ranks.start);
+        let mut keep = self.tidset(ranks.start);
         if ranks.len() > 1 {
             let all = scratch.keep.scratch(self.len)?;
             all.copy_from_slice(keep);
-            ranks.clone().skip(1).for_each(|rank| intersect(all, self.column(rank)));
+            ranks.clone().skip(1).for_each(|rank| intersect(all, self.tidset(rank)));
             keep = all;
         }
         let bits = &*self.bits;
@@ -92,47 +93,53 @@ impl Columns {
             self.len,
             #[inline(always)]
             |len| {
-                let column = |rank: usize| &bits[rank * len..][..len];
+                let tidset = |rank: usize| &bits[rank * len..][..len];
                 if len >= 8 {
-                    return sieve.sift(
+                    return filter.keep_frequent(
                         #[inline(always)]
-                        |rank| vector.overlap(keep, column(rank)),
+                        |rank| vector.overlap(keep, tidset(rank)),
                     );
                 }
-                sieve.sift(
+                filter.keep_frequent(
                     #[inline(always)]
-                    |rank| (0..len.min(7)).map(|at| (keep[at] & column(rank)[at]).count_ones()).sum(),
+                    |rank| (0..len.min(7)).map(|at| (keep[at] & tidset(rank)[at]).count_ones()).sum(),
                 );
             },
         );
         Ok((ranks.len() > 1).then(|| vector.overlap(keep, keep)))
     }
 
-    /// Takes the columns of `entries`, for the `count` rows that the last survey of `parent` chose.
+    /// Takes the tidsets of `extensions`, within the `count` rows of the branch of `parent` counted last.
     #[inline(always)]
-    pub fn project(&mut self, parent: &Self, entries: &[Entry], count: u32, scratch: &Scratch) -> Result<()> {
-        let keep = parent.column(scratch.ranks.start);
+    pub fn project(
+        &mut self,
+        parent: &Self,
+        extensions: &[Extension],
+        count: u32,
+        scratch: &Scratch,
+    ) -> Result<()> {
+        let keep = parent.tidset(scratch.ranks.start);
         let packed = count.div_ceil(64) as usize;
-        // Closing the gaps costs about as much as five counts of a column.
-        if parent.len.saturating_sub(packed) * entries.len() >= 5 * parent.len {
+        // Squeezing out the bits of the other rows costs about as much as five counts of a tidset.
+        if parent.len.saturating_sub(packed) * extensions.len() >= 5 * parent.len {
             self.len = packed;
-            let bits = self.bits.scratch(entries.len() * packed + 1)?;
-            for (at, entry) in entries.iter().enumerate() {
-                let column = &mut bits[at * packed..][..packed + 1];
-                column.fill(0);
-                scratch.vector.pack(parent.column(entry.rank as usize), keep, column);
+            let bits = self.bits.scratch(extensions.len() * packed + 1)?;
+            for (at, extension) in extensions.iter().enumerate() {
+                let tidset = &mut bits[at * packed..][..packed + 1];
+                tidset.fill(0);
+                scratch.vector.pack(parent.tidset(extension.rank as usize), keep, tidset);
             }
             return Ok(());
         }
         self.len = parent.len;
-        let bits = self.bits.scratch(entries.len() * parent.len)?;
+        let bits = self.bits.scratch(extensions.len() * parent.len)?;
         unrolled(
             parent.len,
             #[inline(always)]
             |len| {
-                for (column, entry) in bits.chunks_exact_mut(len).zip(entries) {
-                    let old = &parent.bits[entry.rank as usize * len..][..len];
-                    column
+                for (tidset, extension) in bits.chunks_exact_mut(len).zip(extensions) {
+                    let old = &parent.bits[extension.rank as usize * len..][..len];
+                    tidset
                         .iter_mut()
                         .zip(old)
                         .zip(&keep[..len])
@@ -143,10 +150,15 @@ impl Columns {
         Ok(())
     }
 
-    /// The same as [`Self::project`], but into a word for each row.
+    /// The same as [`Self::project`], but into a mask for each row.
     #[inline(always)]
-    pub fn transpose(&self, entries: &[Entry], scratch: &Scratch, into: &mut Words) -> Result<()> {
-        let keep = self.column(scratch.ranks.start);
+    pub fn transpose(
+        &self,
+        extensions: &[Extension],
+        scratch: &Scratch,
+        into: &mut BitmaskRows,
+    ) -> Result<()> {
+        let keep = self.tidset(scratch.ranks.start);
         into.rewrite(
             scratch.vector.overlap(keep, keep) as usize,
             #[inline(always)]
@@ -154,12 +166,12 @@ impl Columns {
                 let mut len = 0;
                 for (start, keep) in (0..).step_by(4).zip(keep.chunks(4)) {
                     let mut block = [[0; 4]; 64];
-                    for (words, entry) in block.iter_mut().zip(entries) {
-                        let column = &self.column(entry.rank as usize)[start..];
-                        *words = column
+                    for (words, extension) in block.iter_mut().zip(extensions) {
+                        let tidset = &self.tidset(extension.rank as usize)[start..];
+                        *words = tidset
                             .first_chunk()
                             .copied()
-                            .unwrap_or_else(|| std::array::from_fn(|at| *column.get(at).unwrap_or(&0)));
+                            .unwrap_or_else(|| std::array::from_fn(|at| *tidset.get(at).unwrap_or(&0)));
                     }
                     transpose_squares(&mut block);
                     for (lane, mut rows) in keep.iter().copied().enumerate() {
@@ -179,10 +191,10 @@ impl Columns {
     #[inline(always)]
     pub fn frequent_prefix(&self, candidates: usize, min_count: u32, scratch: &mut Scratch) -> Result<usize> {
         let all = scratch.keep.scratch(self.len)?;
-        all.copy_from_slice(self.column(0));
+        all.copy_from_slice(self.tidset(0));
         let mut prefix = 1;
-        while prefix < candidates && scratch.vector.overlap(all, self.column(prefix)) >= min_count {
-            intersect(all, self.column(prefix));
+        while prefix < candidates && scratch.vector.overlap(all, self.tidset(prefix)) >= min_count {
+            intersect(all, self.tidset(prefix));
             prefix += 1;
         }
         Ok(prefix)
@@ -190,8 +202,8 @@ impl Columns {
 }
 
 #[inline(always)]
-fn intersect(all: &mut [u64], column: &[u64]) {
-    all.iter_mut().zip(column).for_each(|(all, word)| *all &= word);
+fn intersect(all: &mut [u64], tidset: &[u64]) {
+    all.iter_mut().zip(tidset).for_each(|(all, word)| *all &= word);
 }
 
 /// Transposes four squares of 64 by 64 bits, one in each lane, by swapping ever smaller corners.

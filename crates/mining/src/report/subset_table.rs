@@ -1,17 +1,18 @@
 //! The counts of every subset of a few items, from one pass over the rows.
 
-use super::base::Base;
-use super::{Goal, Group, Lengths, Prefix, Search};
-use crate::Item;
+use super::group::{Group, Lengths};
+use super::prefix::Prefix;
+use crate::rows::Item;
+use crate::vector::Vector;
 use basketry_base::error::Result;
 
-/// A table with a cell for each subset of the leading items of a base: bit `i` of a cell's number
-/// says whether the subset holds item `i`.
+/// A table with a cell for each subset of a few items: bit `i` of a cell's number says
+/// whether the subset holds item `i`.
 #[derive(Default)]
 pub struct SubsetTable {
     items: Vec<Item>,
     counts: Vec<u32>,
-    /// For each cell, the entries that none of its rows lacks, as a mask cut in two halves.
+    /// For each cell, the bits that all of its rows have: the low 32, and the high 32.
     closures: [Vec<u32>; 2],
     /// A bit for each cell that is a result.
     results: Vec<u64>,
@@ -23,33 +24,41 @@ impl SubsetTable {
     /// The items that vary within a run of 64 cells.
     pub const LOW: usize = 6;
 
+    /// Counts each subset of `items` in weighted rows, where bit `i` of a mask stands for item `i`.
+    /// The subsets that reach `min_count` are the results.
     #[inline(always)]
-    pub(super) fn fill(&mut self, base: &Base, min_count: u32, search: &Search) {
-        let (width, vector) = (base.lead(), search.tuning.vector);
-        let (masks, weights) = base.words().rows();
-        let (cells, low) = ((1usize << width).max(64), (1u64 << width) - 1);
+    pub(crate) fn fill(
+        &mut self,
+        items: impl Iterator<Item = Item>,
+        (masks, weights): (&[u64], &[u32]),
+        min_count: u32,
+        vector: Vector,
+    ) {
         self.items.clear();
-        self.items.extend(base.entries()[..width].iter().map(|entry| entry.item));
-
+        self.items.extend(items);
+        let width = self.items.len();
+        let (cells, low) = ((1usize << width).max(64), (1u64 << width) - 1);
         self.counts.clear();
         self.counts.resize(cells, 0);
         masks.iter().zip(weights).for_each(|(mask, weight)| self.counts[(mask & low) as usize] += weight);
         vector.superset_sums(&mut self.counts);
         self.results.resize(cells / 64, 0);
         vector.mark_at_least(&self.counts, min_count, &mut self.results);
+        // The empty subset is the prefix itself, which has been reported already.
         self.results[0] &= !1;
+    }
 
-        if search.goal == Goal::Closed {
-            // A subset is closed when its rows have nothing else in common.
-            for (half, closures) in
-                self.closures.iter_mut().enumerate().take(base.entries().len().div_ceil(32))
-            {
-                closures.clear();
-                closures.resize(cells, u32::MAX);
-                masks.iter().for_each(|mask| closures[(mask & low) as usize] &= (mask >> (32 * half)) as u32);
-                vector.superset_intersections(closures);
-                vector.keep_equal(closures, half == 0, &mut self.results);
-            }
+    /// Keeps the results that are closed: those whose rows have no other bit in common. `masks` are
+    /// the ones that filled the table, and use their first `bits` bits.
+    #[inline(always)]
+    pub(crate) fn keep_closed(&mut self, masks: &[u64], bits: usize, vector: Vector) {
+        let (cells, low) = (self.counts.len(), (1u64 << self.items.len()) - 1);
+        for (half, closures) in self.closures.iter_mut().enumerate().take(bits.div_ceil(32)) {
+            closures.clear();
+            closures.resize(cells, u32::MAX);
+            masks.iter().for_each(|mask| closures[(mask & low) as usize] &= (mask >> (32 * half)) as u32);
+            vector.superset_intersections(closures);
+            vector.keep_equal(closures, half == 0, &mut self.results);
         }
     }
 

@@ -1,30 +1,30 @@
 //! Rows of ranks in one flat array: the step between a wide base and the next one.
 
-use super::Entry;
-use crate::Item;
+use super::extensions::Extension;
+use crate::rows::Item;
 use crate::vector::{DROPPED, END, SLACK, Vector};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
 
 /// For each old rank, the new one. The first slot maps [`END`] to itself.
-pub struct Ranks(Buffer<u32>);
+pub struct RankMap(Buffer<u32>);
 
-impl Ranks {
+impl RankMap {
     pub fn new(account: &Account) -> Self {
         Self(Buffer::new(account))
     }
 
-    /// Gives each of `entries` its position; the rest of the `width` old ranks are dropped.
-    pub fn assign(&mut self, width: usize, entries: &[Entry]) -> Result<()> {
+    /// Gives each of `extensions` its position as its new rank; the rest of the `width` old ranks are dropped.
+    pub fn assign(&mut self, width: usize, extensions: &[Extension]) -> Result<()> {
         self.0.resize(self.0.len().max(width + 1), DROPPED)?;
         self.0[0] = END;
-        entries.iter().zip(0..).for_each(|(entry, rank)| self.0[entry.rank as usize + 1] = rank);
+        extensions.iter().zip(0..).for_each(|(extension, rank)| self.0[extension.rank as usize + 1] = rank);
         Ok(())
     }
 
-    /// Undoes [`Self::assign`], at the cost of the entries rather than of the width.
-    pub fn forget(&mut self, entries: &[Entry]) {
-        entries.iter().for_each(|entry| self.0[entry.rank as usize + 1] = DROPPED);
+    /// Undoes [`Self::assign`], without visiting every old rank.
+    pub fn forget(&mut self, extensions: &[Extension]) {
+        extensions.iter().for_each(|extension| self.0[extension.rank as usize + 1] = DROPPED);
     }
 
     #[inline(always)]
@@ -34,16 +34,16 @@ impl Ranks {
 }
 
 /// Each row is followed by [`END`], so that loops over many short rows need no branch at their ends.
-pub struct Paths {
+pub struct RankedRows {
     pub cells: Buffer<u32>,
     /// How many of `cells` are in use.
     pub len: usize,
     pub rows: usize,
-    /// How many times each row stands; empty if each stands once.
+    /// How many transactions each row stands for; empty if each stands for one.
     pub weights: Buffer<u32>,
 }
 
-impl Paths {
+impl RankedRows {
     pub fn new(account: &Account) -> Self {
         Self { cells: Buffer::new(account), len: 0, rows: 0, weights: Buffer::new(account) }
     }
@@ -75,7 +75,7 @@ impl Paths {
     pub fn append<'a>(
         &mut self,
         rows: impl Iterator<Item = &'a [Item]> + Clone,
-        ranks: &Ranks,
+        ranks: &RankMap,
         least: usize,
     ) -> Result<()> {
         let most: usize = rows.clone().map(|row| row.len() + 1).sum();
@@ -97,7 +97,7 @@ impl Paths {
     }
 
     /// Becomes the rows in `old` under their new ranks, without those that this empties.
-    pub fn rerank(&mut self, old: &[u32], ranks: &Ranks, vector: Vector) -> Result<()> {
+    pub fn rerank(&mut self, old: &[u32], ranks: &RankMap, vector: Vector) -> Result<()> {
         self.clear();
         (self.rows, self.len) = vector.rerank(old, &ranks.0, self.cells.scratch(old.len() + SLACK)?);
         Ok(())

@@ -1,7 +1,8 @@
-//! What the search reports, and what it reports to.
+//! Groups of itemsets that share a count, which are reported without being listed one by one.
 
-use super::{Prefix, Stack, SubsetTable, binomial};
-use crate::Item;
+use super::prefix::{Prefix, Stack};
+use crate::recursion::with_stack;
+use crate::rows::Item;
 use basketry_base::error::Result;
 use std::ops::RangeInclusive;
 
@@ -24,8 +25,8 @@ impl Lengths {
     }
 }
 
-/// A count and a length, ordered best first: higher counts, then fewer items. An itemset's tier
-/// only worsens as it grows, so a tier can bound a search.
+/// An itemset's count and length, packed so that the better tier is the smaller: higher counts, then
+/// fewer items. Adding an item only worsens the tier, so a search can stop at one that is too bad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tier(pub u64);
 
@@ -59,7 +60,7 @@ impl Tier {
 pub struct Group<'a> {
     pub prefix: &'a mut Prefix,
     pub count: u32,
-    /// Never empty, and every length in it is possible.
+    /// Never empty, and the group has an itemset of every length in it.
     pub lengths: Lengths,
 }
 
@@ -116,8 +117,8 @@ impl<'a> Group<'a> {
         expand(&mut self.prefix.items, &self.prefix.optional, self.lengths, &mut visit)
     }
 
-    /// Visits the same itemsets as groups of at most `most`, until `visit` answers false. Choices
-    /// that take the last optional item come first.
+    /// Visits the same itemsets in groups of at most `most` itemsets, until `visit` answers false.
+    /// Those that hold the last optional item come first.
     pub fn split(self, most: u64, visit: &mut impl FnMut(Group) -> Result<bool>) -> Result<bool> {
         if self.size() <= most {
             return visit(self);
@@ -168,41 +169,15 @@ fn expand(
     Ok(())
 }
 
-/// Runs `deeper` on a new stack if this one is nearly full, so that no depth overflows it.
-#[inline]
-pub(super) fn with_stack<T>(deeper: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 2 << 20, deeper)
-}
-
-/// Takes the results of one thread. The search knows nothing else about reporting.
-pub trait Sink: Send {
-    /// Whether common items should be tried first, which raises a floor soonest. Otherwise rare ones
-    /// are: the largest groups lie there, so a result that is far too large shows at once.
-    const COMMON_FIRST: bool = false;
-
-    fn group(&mut self, group: Group) -> Result<()>;
-
-    /// Takes many groups at once. A sink that need not see each one can do better than this.
-    #[inline(always)]
-    fn table(&mut self, prefix: &mut Prefix, table: &SubsetTable, lengths: Lengths) -> Result<()> {
-        table.each(
-            prefix,
-            lengths,
-            #[inline(always)]
-            |group| self.group(group),
-        )
-    }
-
-    /// The sink no longer wants anything worse than this, so the search may skip it.
-    #[inline]
-    fn floor(&self) -> Tier {
-        Tier::WORST
-    }
-}
-
-impl<F: FnMut(Group) -> Result<()> + Send> Sink for F {
-    #[inline]
-    fn group(&mut self, group: Group) -> Result<()> {
-        self(group)
-    }
+/// The number of ways to choose `k` of `n`, if it fits.
+pub fn binomial(n: usize, k: usize) -> Option<u128> {
+    let Some(rest) = n.checked_sub(k) else { return Some(0) };
+    (0..k.min(rest)).try_fold(1u128, |ways, chosen| {
+        // Dividing first keeps every step within the size of its result.
+        let (up, down) = ((n - chosen) as u128, chosen as u128 + 1);
+        if let Ok(small) = u32::try_from(ways) {
+            return Some((u64::from(small) * up as u64 / down as u64).into());
+        }
+        (ways / down).checked_mul(up)?.checked_add(ways % down * up / down)
+    })
 }

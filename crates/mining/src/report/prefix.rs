@@ -1,6 +1,6 @@
-//! The itemset that the search stands on.
+//! The itemset that a search is extending.
 
-use crate::Item;
+use crate::rows::Item;
 use std::ops::Deref;
 
 /// A stack of items that remembers how much of it is unchanged, so that a reader which keeps its
@@ -55,9 +55,9 @@ pub struct Prefix {
 }
 
 impl Prefix {
-    /// A copy for a reader that has seen none of it.
-    pub(super) fn fork(&self) -> Self {
-        let fork = |stack: &Stack| Stack { items: stack.items.clone(), unchanged: 0 };
-        Self { items: fork(&self.items), optional: fork(&self.optional) }
+    /// A copy for another thread, whose reader has seen none of it.
+    pub(crate) fn unread_copy(&self) -> Self {
+        let copy = |stack: &Stack| Stack { items: stack.items.clone(), unchanged: 0 };
+        Self { items: copy(&self.items), optional: copy(&self.optional) }
     }
 }

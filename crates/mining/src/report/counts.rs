@@ -1,23 +1,14 @@
 //! Counting itemsets by length, without listing them.
 
-use super::{Group, Lengths, Prefix, Sink, SubsetTable};
+use super::group::{Group, Lengths, binomial};
+use super::prefix::Prefix;
+use super::sink::Sink;
+use super::subset_table::SubsetTable;
 use basketry_base::error::{Code, Error, Result};
 use std::collections::BTreeMap;
 
-/// The number of ways to choose `k` of `n`, if it fits.
-pub fn binomial(n: usize, k: usize) -> Option<u128> {
-    let Some(rest) = n.checked_sub(k) else { return Some(0) };
-    (0..k.min(rest)).try_fold(1u128, |ways, chosen| {
-        // Dividing first keeps every step within the size of its result.
-        let (up, down) = ((n - chosen) as u128, chosen as u128 + 1);
-        if let Ok(small) = u32::try_from(ways) {
-            return Some((u64::from(small) * up as u64 / down as u64).into());
-        }
-        (ways / down).checked_mul(up)?.checked_add(ways % down * up / down)
-    })
-}
-
-/// A sink that counts. It tallies groups by shape, and turns shapes into itemsets at the end.
+/// A sink that counts. It tallies the groups by their numbers of fixed and optional items, and
+/// works out with binomials, at the end, how many itemsets they stand for.
 pub struct LengthCounts {
     lengths: Lengths,
     /// By number of optional items, then by number of fixed ones.

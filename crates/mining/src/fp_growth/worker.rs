@@ -1,0 +1,162 @@
+//! The recursion of FP-Growth, written once for every goal and every form of base.
+
+use super::base::{ConditionalBase, CostModel, FrequentExtensions, Scratch};
+use super::search::{Goal, Search};
+use super::visit::visit;
+use crate::recursion::with_stack;
+use crate::report::{Prefix, Sink, SubsetTable};
+use crate::scheduler::{Scheduler, Subtree};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use std::ops::Range;
+
+/// One thread's depth-first walk.
+pub struct GrowthWorker<'a, S> {
+    search: &'a Search<'a>,
+    scheduler: &'a Scheduler<'a, ConditionalBase>,
+    work: &'a Work,
+    sink: S,
+    prefix: Prefix,
+    frequent: FrequentExtensions,
+    scratch: Scratch<'a>,
+    table: SubsetTable,
+    /// Bases that are not in use, kept for their memory.
+    #[expect(clippy::vec_box, reason = "a base is large, and one moves in and out at every step")]
+    spare: Vec<Box<ConditionalBase>>,
+    /// How many bases lie between this thread's task and the current prefix.
+    depth: usize,
+    /// The task's part of the whole search, less what was handed back to the scheduler.
+    share: f64,
+    /// Rough work since the stop signal was last read.
+    effort: usize,
+}
+
+impl<'a, S: Sink> GrowthWorker<'a, S> {
+    pub fn new(
+        search: &'a Search<'a>,
+        scheduler: &'a Scheduler<'a, ConditionalBase>,
+        sink: S,
+        work: &'a Work,
+    ) -> Self {
+        let (prefix, table, spare, depth, share, effort) = Default::default();
+        let (frequent, scratch) = (FrequentExtensions::new(work.account()), Scratch::new(search, work));
+        Self { search, scheduler, work, sink, prefix, frequent, scratch, table, spare, depth, share, effort }
+    }
+
+    pub fn run(mut self) -> Result<S> {
+        let _table_and_stack = self.work.account().reserve(256 << 10)?;
+        while let Some(mut task) = self.scheduler.take() {
+            (self.prefix, self.share) = (task.subtree.prefix.unread_copy(), task.share);
+            self.walk(&task.subtree.base, task.branch..task.branch + 1)
+                .map_err(|error| self.scheduler.fail(error))?;
+            task.share = self.share;
+        }
+        Ok(self.sink)
+    }
+
+    /// Walks the branches of a base, unless another thread needs some of them.
+    fn explore(&mut self, base: Box<ConditionalBase>) -> Result<()> {
+        self.depth += 1;
+        let next = self.walk(&base, 0..base.branches())?;
+        self.depth -= 1;
+        if next == base.branches() {
+            self.spare.push(base);
+        } else {
+            let (branches, share) = (base.branches(), self.share);
+            self.share *= next as f64 / branches as f64;
+            self.scheduler
+                .offer(Subtree { prefix: self.prefix.unread_copy(), base: *base, branches, share }, next);
+        }
+        Ok(())
+    }
+
+    /// Walks some `branches` of a base. Each finds the results whose last-ranked item is one candidate.
+    /// Gives the branch at which it stopped, which is early if the rest should be shared.
+    fn walk(&mut self, base: &ConditionalBase, branches: Range<usize>) -> Result<usize> {
+        let (items, optional, leading, effort) =
+            (self.prefix.items.len(), self.prefix.optional.len(), base.leading(), base.effort());
+        self.search.tuning.vector.run(
+            #[inline(always)]
+            || {
+                for branch in branches.clone() {
+                    if self.depth == 1 && branches.end - branch >= 4 && self.scheduler.needs_work() {
+                        return Ok(branch);
+                    }
+                    let rank = if S::COMMON_FIRST {
+                        base.candidates() - base.branches() + branch
+                    } else {
+                        base.candidates() - 1 - branch
+                    };
+                    self.effort += effort;
+                    if self.effort > 1 << 18 {
+                        self.effort = 0;
+                        self.scheduler.check()?;
+                    }
+                    // The leading candidates share one branch, which has the rank of the last of them.
+                    if rank >= leading || self.search.goal == Goal::Maximal {
+                        self.extend(base, if rank >= leading { rank } else { 0 }..rank + 1)?;
+                    } else {
+                        self.tabulate(base)?;
+                    }
+                    self.prefix.items.truncate(items);
+                    self.prefix.optional.truncate(optional);
+                }
+                Ok(branches.end)
+            },
+        )
+    }
+
+    /// Reports every result among the leading candidates of `base` from one table.
+    #[inline(always)]
+    fn tabulate(&mut self, base: &ConditionalBase) -> Result<()> {
+        let min_count = self.min_count(self.prefix.items.len() + 1);
+        self.effort += 8 << base.leading();
+        let (rows, vector) = (base.bitmask_rows(), self.search.tuning.vector);
+        let items = base.extensions()[..base.leading()].iter().map(|extension| extension.item);
+        self.table.fill(items, rows, min_count, vector);
+        if self.search.goal == Goal::Closed {
+            self.table.keep_closed(rows.0, base.extensions().len(), vector);
+        }
+        self.sink.table(&mut self.prefix, &self.table, self.search.lengths)
+    }
+
+    /// Adds the candidates at `ranks` to the prefix, reports it if it is a result, and goes deeper.
+    #[inline(always)]
+    fn extend(&mut self, base: &ConditionalBase, ranks: Range<usize>) -> Result<()> {
+        let Search { goal, lengths, .. } = *self.search;
+        let extensions = &base.extensions()[ranks.clone()];
+        extensions.iter().for_each(|extension| self.prefix.items.push(extension.item));
+        let length = self.prefix.items.len();
+        let mut count = extensions[0].count;
+        let longest = length + self.prefix.optional.len() + ranks.start;
+        if count < self.sink.floor().min_count(length) || length > lengths.most || longest < lengths.least {
+            return Ok(());
+        }
+        self.frequent.clear();
+        if goal.keeps_eliminated() || (ranks.start > 0 && length < lengths.most) {
+            // However high the sink's floor is, maximality is judged at the user's threshold, and
+            // closedness by the items that have the prefix's own count.
+            let min_count = if goal == Goal::Maximal {
+                self.search.min_count
+            } else {
+                self.min_count(length + 1).min(count)
+            };
+            count = base.count_extensions(ranks.clone(), min_count, &mut self.scratch, &mut self.frequent)?;
+        }
+        if !visit(self.search, &mut self.prefix, count, &mut self.frequent, &mut self.sink)? {
+            return Ok(());
+        }
+        let mut child =
+            self.spare.pop().unwrap_or_else(|| Box::new(ConditionalBase::new(self.work.account())));
+        let min_count = self.min_count(length + 1);
+        let cost =
+            CostModel { search: self.search, count, min_count, room: lengths.most - self.prefix.items.len() };
+        child.project(base, &mut self.frequent, cost, &mut self.scratch)?;
+        if self.depth % 16 == 15 { with_stack(|| self.explore(child)) } else { self.explore(child) }
+    }
+
+    #[inline(always)]
+    fn min_count(&self, length: usize) -> u32 {
+        self.search.min_count.max(self.sink.floor().min_count(length))
+    }
+}
