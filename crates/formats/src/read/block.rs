@@ -3,6 +3,7 @@
 use super::limits;
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::{Code, Error, Result};
+use std::ops::Range;
 
 /// Precedes each item of a cell that holds a list, as JSON and Parquet have them. UTF-8 never has this byte.
 pub const LIST_MARK: u8 = 0xFF;
@@ -29,6 +30,10 @@ pub struct Block {
     pub cells: Buffer<Span>,
     /// Where each row ends in `cells`.
     pub row_ends: Buffer<u32>,
+    /// In a sparse block, the column of each of `cells`, rising within each row. A dense block has none.
+    pub columns: Buffer<u32>,
+    /// Whether a row with nothing in it is a record all the same, as `{}` is and an empty line is not.
+    pub has_only_records: bool,
     pub origin: Origin,
 }
 
@@ -38,13 +43,15 @@ impl Block {
 
     pub fn new(account: &Account) -> Self {
         let (text, cells, row_ends) = (Buffer::new(account), Buffer::new(account), Buffer::new(account));
-        Self { text, cells, row_ends, origin: Origin::Rows(0) }
+        let columns = Buffer::new(account);
+        Self { text, cells, row_ends, columns, has_only_records: false, origin: Origin::Rows(0) }
     }
 
     pub fn clear(&mut self) {
         self.text.clear();
         self.cells.clear();
         self.row_ends.clear();
+        self.columns.clear();
     }
 
     /// Adds the text that `write` appends, for a cell to refer to.
@@ -65,8 +72,14 @@ impl Block {
 
     #[inline]
     pub fn row(&self, index: usize) -> Row<'_> {
-        let start = index.checked_sub(1).map_or(0, |before| self.row_ends[before]);
-        Row { block: self, cells: &self.cells[start as usize..self.row_ends[index] as usize], index }
+        let dense = if self.columns.is_empty() { &self.cells[self.range_of(index)] } else { &[] };
+        Row { block: self, dense, index }
+    }
+
+    /// Where a row is in `cells`.
+    #[inline]
+    fn range_of(&self, row: usize) -> Range<usize> {
+        row.checked_sub(1).map_or(0, |before| self.row_ends[before] as usize)..self.row_ends[row] as usize
     }
 
     pub fn end_row(&mut self) -> Result<()> {
@@ -94,44 +107,66 @@ pub fn line_of(text: &[u8], offset: usize) -> usize {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     block: &'a Block,
-    cells: &'a [Span],
+    /// The row's cells, unless the block is sparse.
+    dense: &'a [Span],
     index: usize,
 }
 
 impl<'a> Row<'a> {
     #[inline]
     pub fn len(self) -> usize {
-        self.cells.len()
+        self.sparse().0.last().map_or(self.dense.len(), |&column| column as usize + 1)
     }
 
+    /// Every cell, the empty ones too. In a wide and sparse row, [`Self::filled`] is far quicker.
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell<'a>> {
-        let text = &*self.block.text;
-        self.cells.iter().map(move |&span| Cell::at(text, span))
+        (0..self.len()).map(move |column| self.cell(column))
     }
 
     /// The cells that may hold something, each with its column, from left to right.
     #[inline]
     pub fn filled(self) -> impl Iterator<Item = (usize, Cell<'a>)> {
-        self.cells().enumerate()
+        let (text, (columns, sparse)) = (&*self.block.text, self.sparse());
+        let spans = if columns.is_empty() { self.dense } else { sparse };
+        let column = move |at| columns.get(at).map_or(at, |&column: &u32| column as usize);
+        spans.iter().enumerate().map(move |(at, &span)| (column(at), Cell::at(text, span)))
     }
 
     /// A row may end early, and its other cells are then empty.
     #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {
-        Cell::at(&self.block.text, self.cells.get(column).copied().unwrap_or_default())
+        let span = self.dense.get(column).copied().unwrap_or_else(|| self.search(column));
+        Cell::at(&self.block.text, span)
     }
 
+    #[inline(never)]
+    fn search(self, column: usize) -> Span {
+        let (columns, spans) = self.sparse();
+        columns.binary_search(&(column as u32)).map_or(Span::default(), |at| spans[at])
+    }
+
+    /// The row's columns and cells, if the block is sparse.
+    #[inline]
+    fn sparse(self) -> (&'a [u32], &'a [Span]) {
+        if self.block.columns.is_empty() {
+            return (&[], &[]);
+        }
+        let range = self.block.range_of(self.index);
+        (&self.block.columns[range.clone()], &self.block.cells[range])
+    }
+
+    /// Whether the row is no record, but only a gap between records.
     #[inline]
     pub fn is_blank(self) -> bool {
-        self.cells().all(Cell::is_blank)
+        !self.block.has_only_records && self.filled().all(|(_, cell)| cell.is_blank())
     }
 
     /// How many lines or rows of the file come before this one. It counts them, so it is slow.
     pub fn position(self) -> usize {
         match self.block.origin {
             Origin::Lines(before) => {
-                before + line_of(&self.block.text, self.cells.first().map_or(0, |span| span.start as usize))
+                before + line_of(&self.block.text, self.dense.first().map_or(0, |span| span.start as usize))
             }
             Origin::Rows(before) => before + self.index,
         }

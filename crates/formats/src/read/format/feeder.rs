@@ -1,4 +1,4 @@
-//! Blocks for the formats that are read a row at a time, on one thread.
+//! Sparse blocks for the formats that are read a row at a time, on one thread.
 
 use super::Scan;
 use crate::read::block::{Block, Origin, Span};
@@ -8,6 +8,8 @@ use basketry_base::error::Result;
 pub struct Feeder<'a> {
     scan: &'a Scan<'a>,
     block: Block,
+    /// Room for sorting a row.
+    unsorted: Buffer<(u32, Span)>,
     tasks: usize,
     rows: usize,
 }
@@ -16,7 +18,7 @@ impl<'a> Feeder<'a> {
     pub fn new(scan: &'a Scan) -> Self {
         let mut block = Block::new(scan.work.account());
         block.origin = Origin::Rows(scan.skip);
-        Self { scan, block, tasks: 0, rows: 0 }
+        Self { scan, block, unsorted: Buffer::new(scan.work.account()), tasks: 0, rows: 0 }
     }
 
     /// How many rows have ended, the skipped ones included.
@@ -26,9 +28,28 @@ impl<'a> Feeder<'a> {
 
     /// Makes what `write` appends the cell of the current row in `column`.
     pub fn write(&mut self, column: usize, write: impl FnOnce(&mut Buffer<u8>) -> Result<()>) -> Result<()> {
-        let at = self.block.row_ends.last().map_or(0, |&end| end as usize) + column;
-        self.block.cells.resize(self.block.cells.len().max(at + 1), Span::default())?;
-        self.block.cells[at] = self.block.write(write)?;
+        let span = self.block.write(write)?;
+        self.block.cells.push(span)?;
+        self.block.columns.push(column as u32)
+    }
+
+    /// Puts the current row's cells in the order of their columns. Of two in one column, the later stays.
+    fn sort_row(&mut self) -> Result<()> {
+        let Block { cells, columns, row_ends, .. } = &mut self.block;
+        let start = row_ends.last().map_or(0, |&end| end as usize);
+        if columns[start..].is_sorted_by(|a, b| a < b) {
+            return Ok(());
+        }
+        self.unsorted.clear();
+        self.unsorted.extend(columns[start..].iter().copied().zip(cells[start..].iter().copied()))?;
+        self.unsorted.sort_unstable_by_key(|&(column, span)| (column, span.start, span.end));
+        cells.truncate(start);
+        columns.truncate(start);
+        for same in self.unsorted.chunk_by(|a, b| a.0 == b.0) {
+            let (column, span) = same[same.len() - 1];
+            cells.push(span)?;
+            columns.push(column)?;
+        }
         Ok(())
     }
 
@@ -43,6 +64,7 @@ impl<'a> Feeder<'a> {
             self.block.clear();
             return Ok(true);
         }
+        self.sort_row()?;
         self.block.end_row()?;
         let block = &self.block;
         if block.text.len() + size_of_val(&*block.cells) + size_of_val(&*block.row_ends) < Block::BYTES {

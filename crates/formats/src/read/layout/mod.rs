@@ -63,5 +63,5 @@ fn is_header(row: Row, header: &[String]) -> bool {
 }
 
 fn is_totals(row: Row) -> bool {
-    value::is_totals(row.cells().map(|cell| cell.bytes()))
+    value::is_totals(row.filled().map(|(_, cell)| cell.bytes()))
 }

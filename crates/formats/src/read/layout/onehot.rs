@@ -3,6 +3,7 @@
 use crate::read::assemble::{Collector, Meaning};
 use crate::read::block::{Cell, Row};
 use crate::read::plan::Plan;
+use crate::read::report::Role;
 use crate::read::value;
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
@@ -10,10 +11,11 @@ use basketry_engine::dataset::normalize;
 #[inline]
 pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
     out.begin_transaction(row)?;
-    for &column in plan.items.iter().take_while(|&&column| column < row.len()) {
-        let cell = row.cell(column);
+    for (column, cell) in row.filled() {
         // Nearly every cell of a large file says no, in one of these ways.
-        if !matches!(cell.bytes(), b"0" | b"False" | b"false" | b"FALSE") {
+        if !matches!(cell.bytes(), b"0" | b"False" | b"false" | b"FALSE")
+            && plan.roles.get(column) == Some(&Role::Item)
+        {
             out.add(column as u32, cell, || meaning(plan, row, column, cell))?;
         }
     }

@@ -6,6 +6,7 @@ use crate::read::block::Row;
 use crate::read::notes::Tally;
 use crate::read::options::BINS;
 use crate::read::plan::Plan;
+use crate::read::report::Role;
 use crate::read::value;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
@@ -18,8 +19,8 @@ const FEW_NUMBERS: usize = 10;
 #[inline]
 pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
     out.begin_transaction(row)?;
-    let mut columns = plan.items.iter().take_while(|&&column| column < row.len());
-    columns.try_for_each(|&column| out.add_name(column as u32, row, row.cell(column)))
+    let mut cells = row.filled().filter(|&(column, _)| plan.roles.get(column) == Some(&Role::Field));
+    cells.try_for_each(|(column, cell)| out.add_name(column as u32, row, cell))
 }
 
 /// Turns each worker's values into item names. `uses` counts how often each value occurred.
