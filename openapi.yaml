@@ -6,6 +6,8 @@ info:
   license:
     name: MIT
     identifier: MIT
+servers:
+- url: /
 security:
 - key: []
 - {}
@@ -1683,7 +1685,10 @@ paths:
       tags:
       - Analysis
       summary: Recommend items for a cart
-      description: 'Example: `GET /v1/datasets/groceries/recommendations?item=pasta&limit=1`'
+      description: |-
+        For a dataset named by `--public-dataset`, it needs no key if it has only `item` and a `limit` of at most 20. The rows then hold only `item` and `score`.
+
+        Example: `GET /v1/datasets/groceries/recommendations?item=pasta&limit=1`
       operationId: recommend_items
       parameters:
       - name: id
@@ -1735,7 +1740,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Recommendations'
+                $ref: '#/components/schemas/RecommendationsAnswer'
               example:
                 data:
                 - item: pasta sauce
@@ -3243,6 +3248,28 @@ components:
       - hint
       additionalProperties: true
       description: A problem document (RFC 9457).
+    PublicRecommendation:
+      type: object
+      properties:
+        item:
+          type: string
+        score:
+          type: number
+          format: double
+      required:
+      - item
+      - score
+    PublicRecommendations:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/PublicRecommendation'
+          description: Best first.
+      required:
+      - data
+      description: All that a caller with no key sees of a public dataset.
     ReadAs:
       type: object
       properties:
@@ -3359,6 +3386,11 @@ components:
       required:
       - data
       - unknown_items
+    RecommendationsAnswer:
+      anyOf:
+      - $ref: '#/components/schemas/Recommendations'
+      - $ref: '#/components/schemas/PublicRecommendations'
+      description: The first with a key, and the second for a public dataset without one.
     ResultPage:
       anyOf:
       - $ref: '#/components/schemas/ItemsetPage'

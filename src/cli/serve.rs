@@ -3,7 +3,7 @@
 use super::logging;
 use super::resources::Resources;
 use crate::http::{self, Access};
-use crate::service::{Service, Settings};
+use crate::service::{Service, Settings, is_valid_id};
 use axum::http::{HeaderValue, Uri};
 use basketry_base::error::{Code, Error, Result};
 use bytesize::ByteSize;
@@ -25,6 +25,9 @@ struct Flags {
     #[arg(long, env = "BASKETRY_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     #[arg(value_parser = address)]
     listen: SocketAddr,
+    /// A prefix for every route, link and page, like `/basketry`
+    #[arg(long, env = "BASKETRY_BASE_PATH", value_name = "PATH", value_parser = base_path)]
+    base_path: Option<String>,
     /// Where datasets and jobs are kept
     #[arg(long, env = "BASKETRY_DATA_DIR", value_name = "FOLDER", default_value = "./basketry-data")]
     data_dir: PathBuf,
@@ -54,6 +57,10 @@ struct Flags {
     /// A key that allows only GET
     #[arg(long, env = "BASKETRY_READ_KEY", value_name = "KEY", hide_env_values = true)]
     read_key: Option<String>,
+    /// A dataset whose recommendations anyone may ask for, with no key; may repeat
+    #[arg(long, env = "BASKETRY_PUBLIC_DATASET", value_name = "ID", value_delimiter = ',')]
+    #[arg(value_parser = dataset_id)]
+    public_dataset: Vec<String>,
     /// Listen beyond loopback without a key
     #[arg(long, env = "BASKETRY_NO_AUTH", value_parser = BoolishValueParser::new())]
     no_auth: bool,
@@ -97,7 +104,7 @@ async fn serve(flags: &Flags, access: Access, settings: Settings) -> Result<()> 
     let address = listener.local_addr().map_err(cannot("find its address"))?;
     let memory_limit = ByteSize(settings.memory_limit as u64).to_string();
     let service = Service::open(settings).await?;
-    tracing::info!(data_dir = ?flags.data_dir, memory_limit, "listening on http://{address}");
+    tracing::info!(data_dir = ?flags.data_dir, memory_limit, "listening on http://{address}{}", service.settings().base_path);
     let server = tokio::spawn(http::serve(listener, service.clone(), access, flags.client_timeout));
     tokio::select! { _ = interrupt.recv() => (), _ = terminate.recv() => () }
     tracing::info!("stopping");
@@ -137,7 +144,14 @@ impl Flags {
             return refuse(&detail, "Set --api-key, or --no-auth if something else guards the service.");
         }
         let has_key = self.api_key.is_some() || self.read_key.is_some();
+        if !has_key && !self.public_dataset.is_empty() {
+            return refuse(
+                "--public-dataset needs a key for the rest: without one, its visitors could read and delete all data",
+                "Set --api-key.",
+            );
+        }
         Ok(Access {
+            public_datasets: self.public_dataset.clone(),
             api_key: self.api_key.clone(),
             read_key: self.read_key.clone(),
             origins: self.cors_origin.clone(),
@@ -154,6 +168,7 @@ impl Flags {
             time_limit: self.time_limit,
             job_time_limit: self.job_time_limit,
             keep_jobs: self.keep_jobs.get(),
+            base_path: self.base_path.clone().unwrap_or_default(),
         })
     }
 }
@@ -169,6 +184,23 @@ fn address(text: &str) -> io::Result<SocketAddr> {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e9);
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds above 0")
+}
+
+fn dataset_id(text: &str) -> Result<String, &'static str> {
+    let id = text.trim();
+    is_valid_id(id).then(|| id.to_owned()).ok_or("expected a dataset's id, like shop")
+}
+
+/// With no slash at its end. Its characters need no escaping in a URL, a header or a page.
+fn base_path(text: &str) -> Result<String, &'static str> {
+    let is_plain = |step: &str| {
+        !matches!(step, "" | "." | "..")
+            && step.chars().all(|c| c.is_ascii_alphanumeric() || "._~-".contains(c))
+    };
+    let path = text.trim_end_matches('/');
+    let is_path =
+        path.is_empty() || path.strip_prefix('/').is_some_and(|steps| steps.split('/').all(is_plain));
+    is_path.then(|| path.to_owned()).ok_or("expected a path like /basketry, of letters, digits and . _ ~ -")
 }
 
 /// As a browser would send it.

@@ -5,6 +5,7 @@ use crate::service::{DRY_RUN, ID};
 use crate::store::Spool;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
+use axum::http::HeaderMap;
 use axum::http::header::CONTENT_TYPE;
 use basketry_base::error::{Code, Error, Result};
 use basketry_formats::read::READING_PARAMS;
@@ -20,10 +21,9 @@ const MOST_JSON_BYTES: usize = 64 << 10;
 /// The form parser holds back whatever it cannot yet make sense of, so that needs a bound.
 const MOST_FORM_OVERHEAD: usize = 4 * READ_BYTES;
 
-/// Writes the body, or the `file` part of a form, to `spool`.
-pub async fn receive_file(app: &App, request: Request, spool: &mut Spool) -> Result<()> {
-    let content_type = request.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    let boundary = content_type.and_then(|content_type| multer::parse_boundary(content_type).ok());
+/// Writes the body, or the `file` part of a form, to `spool`, and returns the charset that it declares.
+pub async fn receive_file(app: &App, request: Request, spool: &mut Spool) -> Result<Option<String>> {
+    let (boundary, charset) = (boundary(request.headers())?, charset(request.headers()));
     let (declared, body) = (request.body().size_hint().lower(), request.into_body());
     let buffers = 2 * READ_BYTES + boundary.as_ref().map_or(0, |_| MOST_FORM_OVERHEAD);
     let _memory =
@@ -37,7 +37,34 @@ pub async fn receive_file(app: &App, request: Request, spool: &mut Spool) -> Res
         // Writing from this thread lets the connection use one warm buffer again and again.
         block_in_place(|| spool.append(&chunk))?;
     }
-    Ok(())
+    Ok(charset)
+}
+
+fn content_type(headers: &HeaderMap) -> String {
+    headers
+        .get(CONTENT_TYPE)
+        .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+        .unwrap_or_default()
+}
+
+/// What separates the parts, if the body is a form.
+fn boundary(headers: &HeaderMap) -> Result<Option<String>> {
+    let content_type = content_type(headers);
+    if !content_type.to_ascii_lowercase().starts_with("multipart/") {
+        return Ok(None);
+    }
+    let boundary = multer::parse_boundary(content_type).ok().filter(|boundary| !boundary.is_empty());
+    boundary.map(Some).ok_or_else(|| {
+        bad_form("needs the `Content-Type` `multipart/form-data` with a `boundary`")
+            .hint("Leave that header to your HTTP client, which adds the boundary.")
+    })
+}
+
+fn charset(headers: &HeaderMap) -> Option<String> {
+    let content_type = content_type(headers);
+    let mut parameters = content_type.split(';').filter_map(|parameter| parameter.split_once('='));
+    let (_, label) = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))?;
+    Some(label.trim().trim_matches('"').to_owned())
 }
 
 pub async fn receive_json(app: &App, body: Body) -> Result<Vec<u8>> {
@@ -45,7 +72,10 @@ pub async fn receive_json(app: &App, body: Body) -> Result<Vec<u8>> {
     while let Some(chunk) = chunks.try_next().await? {
         if json.len() + chunk.len() > MOST_JSON_BYTES {
             let error = Code::TooLarge.because("The body of a job is over the limit of 64 KiB");
-            return Err(error.hint("Upload the data to /v1/datasets, and name it in the job."));
+            return Err(error.hint(format!(
+                "Upload the data to {}/v1/datasets, and name it in the job.",
+                app.base_path()
+            )));
         }
         json.extend_from_slice(&chunk);
     }
@@ -56,7 +86,7 @@ async fn receive_form(
     chunks: impl Stream<Item = Result<Bytes>> + Send,
     boundary: String,
     spool: &mut Spool,
-) -> Result<()> {
+) -> Result<Option<String>> {
     let overhead = AtomicUsize::new(0);
     let chunks = chunks.and_then(|chunk| {
         let is_within = overhead.fetch_add(chunk.len(), Relaxed) <= MOST_FORM_OVERHEAD;
@@ -64,7 +94,7 @@ async fn receive_form(
             is_within.then_some(chunk).ok_or_else(|| bad_form("has over 1 MiB outside its `file` part")),
         )
     });
-    let (mut form, mut has_file) = (multer::Multipart::new(chunks, boundary), false);
+    let (mut form, mut file_charset) = (multer::Multipart::new(chunks, boundary), None);
     while let Some(mut part) = form.next_field().await.map_err(form_error)? {
         let name = part.name().unwrap_or_default();
         if let Some(param) = READING_PARAMS.iter().chain([&ID, &DRY_RUN]).find(|param| param.name == name) {
@@ -73,7 +103,7 @@ async fn receive_form(
         if name != "file" {
             continue;
         }
-        if std::mem::replace(&mut has_file, true) {
+        if file_charset.replace(charset(part.headers())).is_some() {
             return Err(bad_form("has more than one `file` part"));
         }
         while let Some(chunk) = part.chunk().await.map_err(form_error)? {
@@ -81,7 +111,7 @@ async fn receive_form(
             block_in_place(|| spool.append(&chunk))?;
         }
     }
-    has_file.then_some(()).ok_or_else(|| bad_form("has no part named `file`"))
+    file_charset.ok_or_else(|| bad_form("has no part named `file`"))
 }
 
 fn chunks(body: Body, timeout: Duration) -> impl Stream<Item = Result<Bytes>> + Send {

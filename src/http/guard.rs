@@ -1,8 +1,9 @@
 //! Who may call: keys, other sites' pages, and host names.
 
-use super::State;
 use super::observe::REQUEST_ID;
 use super::problem::Answer;
+use super::request::query;
+use super::{State, public};
 use axum::extract::Request;
 use axum::http::header::{
     AUTHORIZATION, CONTENT_DISPOSITION, CONTENT_ENCODING, CONTENT_TYPE, HOST, LOCATION, ORIGIN, RETRY_AFTER,
@@ -21,6 +22,8 @@ use tower_http::cors::CorsLayer;
 pub struct Access {
     pub api_key: Option<String>,
     pub read_key: Option<String>,
+    /// The datasets whose recommendations need no key.
+    pub public_datasets: Vec<String>,
     pub origins: Vec<HeaderValue>,
     /// Names that a request's `Host` may have, besides loopback ones; `None` allows any.
     pub hosts: Option<Vec<String>>,
@@ -39,8 +42,8 @@ impl Access {
     }
 }
 
-pub async fn key(app: State, request: Request, next: Next) -> Answer<Response> {
-    let Access { api_key, read_key, .. } = &app.access;
+pub async fn key(app: State, mut request: Request, next: Next) -> Answer<Response> {
+    let Access { api_key, read_key, public_datasets, .. } = &app.access;
     let credentials =
         request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     let sent =
@@ -49,6 +52,11 @@ pub async fn key(app: State, request: Request, next: Next) -> Answer<Response> {
         key.as_ref().zip(sent).is_some_and(|(key, sent)| key.as_bytes().ct_eq(sent.as_bytes()).into())
     };
     if api_key.is_none() && read_key.is_none() || is_sent(api_key) {
+        return Ok(next.run(request).await);
+    }
+    if sent.is_none() && public::is_addressed(&request, app.base_path(), public_datasets) {
+        let visitor = public::admit(&query(request.uri()))?;
+        request.extensions_mut().insert(visitor);
         return Ok(next.run(request).await);
     }
     if !is_sent(read_key) {

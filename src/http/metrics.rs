@@ -2,7 +2,9 @@
 
 use crate::service::Vitals;
 use axum::http::{Method, StatusCode};
-use metrics::{counter, gauge, histogram, with_local_recorder};
+use metrics::{
+    counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram, with_local_recorder,
+};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
 use std::time::Duration;
 
@@ -14,6 +16,7 @@ impl Metrics {
     pub fn new() -> Self {
         let builder = PrometheusBuilder::new().set_buckets(LATENCY_BUCKETS).expect("there are buckets");
         let recorder = builder.build_recorder();
+        with_local_recorder(&recorder, describe);
         let handle = recorder.handle();
         // Each latency is held until this sorts it into its bucket.
         tokio::spawn(async move {
@@ -44,6 +47,7 @@ impl Metrics {
             gauge!("basketry_memory_limit_bytes").set(vitals.memory_limit as f64);
             gauge!("basketry_datasets").set(vitals.datasets as f64);
             gauge!("basketry_datasets_loaded").set(vitals.datasets_loaded as f64);
+            counter!("basketry_searches_total").absolute(vitals.searches);
             for (lane, (running, waiting)) in vitals.lanes {
                 let lane = [("lane", format!("{lane:?}").to_lowercase())];
                 gauge!("basketry_pool_running", &lane).set(running as f64);
@@ -60,4 +64,20 @@ impl Metrics {
         });
         self.0.handle().render()
     }
+}
+
+fn describe() {
+    describe_counter!("basketry_requests_total", "Requests answered.");
+    describe_histogram!("basketry_request_duration_seconds", "The time until an answer began.");
+    describe_gauge!("basketry_memory_reserved_bytes", "Memory that is reserved, caches included.");
+    describe_gauge!("basketry_memory_limit_bytes", "The memory limit.");
+    describe_gauge!("basketry_datasets", "Datasets that are stored.");
+    describe_gauge!("basketry_datasets_loaded", "Datasets that are in memory.");
+    describe_counter!("basketry_searches_total", "Searches begun for itemsets or rules.");
+    describe_gauge!("basketry_pool_running", "Work that has a slot.");
+    describe_gauge!("basketry_pool_queued", "Work that waits for a slot.");
+    describe_gauge!("basketry_jobs", "Jobs that exist.");
+    describe_gauge!("basketry_cache_entries", "Values that a cache holds.");
+    describe_counter!("basketry_cache_hits_total", "Look-ups that found their value.");
+    describe_counter!("basketry_cache_misses_total", "Look-ups that did not find their value.");
 }

@@ -6,6 +6,7 @@ mod metrics;
 mod observe;
 mod pages;
 mod problem;
+mod public;
 mod request;
 mod route;
 mod routes;
@@ -32,20 +33,28 @@ struct App {
     client_timeout: Duration,
 }
 
+impl App {
+    /// What every path starts with: nothing, or a prefix like `/basketry`.
+    fn base_path(&self) -> &str {
+        &self.service.settings().base_path
+    }
+}
+
 type State = axum::extract::State<Arc<App>>;
 
 /// A request passes the layers from the last to the first.
 fn router(app: Arc<App>) -> Router {
     let refusing_other_methods =
         |router: Router<_>| router.method_not_allowed_fallback(problem::wrong_method);
-    let mut guarded = refusing_other_methods(routes::router(routes::guarded()))
+    let mut guarded = refusing_other_methods(routes::router(routes::guarded(), app.base_path()))
         .fallback(problem::no_route)
         .layer(from_fn_with_state(app.clone(), guard::key));
     if let Some(cors) = app.access.cors() {
         guarded = guarded.layer(cors);
     }
-    let open = refusing_other_methods(routes::router(routes::open()).merge(pages::router()));
-    open.merge(guarded.layer(from_fn_with_state(app.clone(), guard::site)))
+    let open = routes::router(routes::open(), app.base_path()).merge(pages::router(app.base_path()));
+    refusing_other_methods(open)
+        .merge(guarded.layer(from_fn_with_state(app.clone(), guard::site)))
         .layer(from_fn_with_state(app.clone(), guard::host))
         .layer(CatchPanicLayer::custom(problem::panicked))
         .layer(from_fn_with_state(app.clone(), observe::observe))

@@ -18,7 +18,8 @@ pub async fn observe(app: State, request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
 
     let (status, elapsed) = (response.status(), started.elapsed());
-    app.metrics.record(&method, route.as_ref().map_or("other", MatchedPath::as_str), status, elapsed);
+    let route = route.as_ref().and_then(|route| route.as_str().strip_prefix(app.base_path()));
+    app.metrics.record(&method, route.unwrap_or("other"), status, elapsed);
     // The query string stays out of the log: it holds the names of users' items.
     let (request_id, path, status) = (id.to_str().unwrap_or_default(), uri.path(), status.as_u16());
     let micros = elapsed.as_micros() as u64;

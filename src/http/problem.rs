@@ -1,5 +1,6 @@
 //! Every failure leaves as a problem document.
 
+use super::State;
 use crate::problem::Problem;
 use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
@@ -39,10 +40,10 @@ impl IntoResponse for Refusal {
     }
 }
 
-pub async fn no_route(uri: Uri) -> Refusal {
+pub async fn no_route(app: State, uri: Uri) -> Refusal {
     Code::NotFound
         .because(format!("There is nothing at {}", uri.path()))
-        .hint("/docs lists the routes.")
+        .hint(format!("{}/docs lists the routes.", app.base_path()))
         .into()
 }
 

@@ -3,6 +3,7 @@
 use super::problem::{Answer, Refusal};
 use crate::service::Question;
 use axum::extract::{FromRequestParts, Path};
+use axum::http::Uri;
 use axum::http::request::Parts;
 use basketry_base::error::Code;
 use basketry_engine::params::{Param, Params};
@@ -12,13 +13,17 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Takes(pub Arc<[Param]>);
 
+/// The parameters of a query string, unchecked.
+pub fn query(uri: &Uri) -> Params {
+    form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).collect()
+}
+
 /// Every handler takes a [`Question`], even one with no parameters: that is what refuses unknown ones.
 impl<S: Sync> FromRequestParts<S> for Question {
     type Rejection = Refusal;
 
     async fn from_request_parts(request: &mut Parts, _: &S) -> Answer<Self> {
-        let params: Params =
-            form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).collect();
+        let params = query(&request.uri);
         params.check(&[request.extensions.get().map_or(&[], |Takes(known)| known)])?;
         Ok(Self { path: request.uri.path().to_owned(), params })
     }

@@ -8,7 +8,7 @@ use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-pub fn yaml() -> String {
+pub fn yaml(base_path: &str) -> String {
     let examples: Value = serde_json::from_str(include_str!("examples.json")).expect("the examples are JSON");
     let settings = SchemaSettings::draft2020_12().for_serialize();
     let mut schemas = settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator();
@@ -36,6 +36,7 @@ pub fn yaml() -> String {
             "version": env!("CARGO_PKG_VERSION"),
             "license": {"name": "MIT", "identifier": "MIT"},
         },
+        "servers": [{"url": if base_path.is_empty() { "/" } else { base_path }}],
         // A key is needed only when the service was started with one.
         "security": [{"key": []}, {}],
         "paths": paths,

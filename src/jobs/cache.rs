@@ -1,17 +1,14 @@
 //! What was computed from a dataset, kept until its memory is needed, and computed once however many ask.
 
+use super::Flights;
+use super::pool::{Pool, Task, Terms};
 use crate::registry::Entry;
-use basketry_base::budget::{Account, Budget, Reclaim, Reservation};
+use basketry_base::budget::{Account, Budget, Reclaim, Reservation, Work};
 use basketry_base::error::Result;
 use basketry_engine::params::Params;
 use dashmap::DashMap;
-use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, WeakShared};
-use parking_lot::Mutex;
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 
 /// Few enough that finding the oldest by a scan costs less than making any of them did.
 const MOST_KEPT: usize = 1024;
@@ -31,13 +28,10 @@ impl Key {
     }
 }
 
-/// A value being made. The waiters own it, so it stops when the last of them leaves.
-type Flight<V> = WeakShared<BoxFuture<'static, Result<Arc<V>>>>;
-
 /// Values hold their own reservations.
 pub struct Cache<V> {
     kept: DashMap<Key, Kept<V>, foldhash::fast::RandomState>,
-    flights: Mutex<HashMap<(Key, Duration), Flight<V>>>,
+    flights: Flights<Key, Arc<V>>,
     is_worth_keeping: fn(&V) -> bool,
     budget: Arc<Budget>,
     hits: AtomicU64,
@@ -59,8 +53,8 @@ pub struct CacheUse {
 
 impl<V: Send + Sync + 'static> Cache<V> {
     /// A cache that `budget` empties after those made before it.
-    pub fn new(budget: &Arc<Budget>, is_worth_keeping: fn(&V) -> bool) -> Arc<Self> {
-        let (kept, flights, hits, misses) = Default::default();
+    pub fn new(budget: &Arc<Budget>, pool: &Pool, is_worth_keeping: fn(&V) -> bool) -> Arc<Self> {
+        let ((kept, hits, misses), flights) = (Default::default(), Flights::new(pool));
         let cache = Arc::new(Self { kept, flights, is_worth_keeping, budget: budget.clone(), hits, misses });
         budget.add_cache(Arc::<Self>::downgrade(&cache));
         cache
@@ -72,37 +66,46 @@ impl<V: Send + Sync + 'static> Cache<V> {
         kept.inspect(|kept| kept.used.store(self.clock(), Relaxed)).map(|kept| kept.value.clone())
     }
 
-    /// The value for `key`: the one kept, the one that an equal request with the same time limit is
-    /// making, or else a new one.
-    pub async fn get_or_make<Making>(
+    /// The value for `key`: the one that is kept, or else as [`Self::make`] gives it.
+    pub async fn get_or_make(
         self: &Arc<Self>,
         entry: &Arc<Entry>,
         key: Key,
-        time: Duration,
-        make: impl FnOnce() -> Making,
-    ) -> Result<Arc<V>>
-    where
-        Making: Future<Output = Result<V>> + Send + 'static,
-    {
-        if let Some(value) = self.get(&key) {
-            return Ok(value);
+        terms: Terms,
+        make: impl Task<V>,
+    ) -> Result<Arc<V>> {
+        match self.get(&key) {
+            Some(value) => Ok(value),
+            None => self.make(entry, key, terms, |_| (), make).await,
         }
-        let flight = {
-            let mut flights = self.flights.lock();
-            flights.retain(|_, flight| flight.upgrade().is_some_and(|flight| flight.peek().is_none()));
-            let name = (key.clone(), time);
-            flights.get(&name).and_then(WeakShared::upgrade).unwrap_or_else(|| {
-                let (cache, entry, making) = (self.clone(), entry.clone(), make());
-                let flight = async move { Ok(cache.keep(&entry, key, making.await?)) }.boxed().shared();
-                flights.extend(flight.downgrade().map(|flight| (name, flight)));
-                flight
-            })
+    }
+
+    /// Makes the value for `key` from `entry` and keeps it, sharing the work as [`Flights::share`] does.
+    pub fn make(
+        self: &Arc<Self>,
+        entry: &Arc<Entry>,
+        key: Key,
+        terms: Terms,
+        started: impl FnOnce(&Work),
+        make: impl Task<V>,
+    ) -> impl Future<Output = Result<Arc<V>>> {
+        let (cache, entry, name) = (self.clone(), entry.clone(), key.clone());
+        let task = move |work: &Work| {
+            // Equal work may have ended since the caller looked.
+            if let Some(kept) = cache.kept.get(&key) {
+                return Ok(kept.value.clone());
+            }
+            let value = make(work)?;
+            // Work that is stopped may cut its advice short, and that must not be kept.
+            work.check()?;
+            Ok(cache.keep(&entry, key.clone(), value))
         };
-        flight.await
+        // Boxed, so that a request for a kept value does not carry this future's size around.
+        Box::pin(self.flights.share(name, terms, started, task))
     }
 
     /// Keeps `value`, which was made from `entry`, if there is room.
-    pub fn keep(&self, entry: &Entry, key: Key, value: V) -> Arc<V> {
+    fn keep(&self, entry: &Entry, key: Key, value: V) -> Arc<V> {
         let value = Arc::new(value);
         if (self.is_worth_keeping)(&value)
             && (self.kept.len() < MOST_KEPT || self.reclaim())

@@ -2,10 +2,12 @@
 
 mod board;
 mod cache;
+mod flight;
 mod job;
 mod pool;
 
 pub use board::Board;
 pub use cache::{Cache, CacheUse, Key};
+pub use flight::Flights;
 pub use job::Job;
 pub use pool::{Lane, Pool, Terms, detach};

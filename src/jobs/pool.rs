@@ -35,8 +35,8 @@ impl Lane {
             Self::Job => (4, &[1, 1], Semaphore::MAX_PERMITS),
             Self::Chunk => (8, &[], Semaphore::MAX_PERMITS),
         };
-        let trials = trials.iter().copied().map(Seats::new).collect();
-        Slots { regular: Seats::new(regular), trials, queue: Seats::new(places) }
+        let trials = trials.iter().copied().map(Permits::new).collect();
+        Slots { regular: Permits::new(regular), trials, queue: Permits::new(places) }
     }
 }
 
@@ -49,6 +49,20 @@ pub struct Terms {
     pub beside: usize,
 }
 
+/// Blocking work. It may be run more than once: in trials, and then in full.
+pub trait Task<T>: Fn(&Work) -> Result<T> + Send + Sync + 'static {}
+
+impl<T, F: Fn(&Work) -> Result<T> + Send + Sync + 'static> Task<T> for F {}
+
+pub(super) type Slot = OwnedSemaphorePermit;
+
+/// How a wait for a slot ends.
+pub(super) enum Admission<T> {
+    Turn(Slot),
+    /// A trial has done the work.
+    Settled(Result<T>),
+}
+
 #[derive(Clone)]
 pub struct Pool {
     budget: Arc<Budget>,
@@ -57,10 +71,10 @@ pub struct Pool {
 }
 
 struct Slots {
-    regular: Seats,
+    regular: Permits,
     /// Spare slots for each of [`TRIALS`].
-    trials: Vec<Seats>,
-    queue: Seats,
+    trials: Vec<Permits>,
+    queue: Permits,
 }
 
 impl Pool {
@@ -75,51 +89,54 @@ impl Pool {
     }
 
     /// Runs `task`, perhaps more than once. Dropping the future cancels it, and a panic is its own failure.
-    pub fn run<T, Task>(&self, terms: Terms, task: Task) -> impl Future<Output = Result<T>> + use<T, Task>
-    where
-        T: Send + 'static,
-        Task: Fn(&Work) -> Result<T> + Send + Sync + 'static,
-    {
-        let pool = self.clone();
-        Box::pin(async move { pool.run_watched(terms, |_| (), task).await })
-    }
-
-    /// Like [`Self::run`], and shows `started` the work when its turn has come.
-    pub async fn run_watched<T: Send + 'static>(
+    pub fn run<T: Send + 'static, F: Task<T>>(
         &self,
         terms: Terms,
-        started: impl FnOnce(&Work),
-        task: impl Fn(&Work) -> Result<T> + Send + Sync + 'static,
-    ) -> Result<T> {
-        let (slots, task) = (&self.lanes[terms.lane as usize], Arc::new(task));
-        let slot = match slots.regular.try_take() {
-            Some(slot) => slot,
-            None => {
-                let _place = slots.queue.try_take().ok_or_else(|| busy("Too many requests are waiting"))?;
-                let turn = slots.regular.take_within(terms);
-                let trials = async {
-                    for (seats, time) in slots.trials.iter().zip(TRIALS) {
-                        let slot = seats.take().await;
-                        let work = self.work(Terms { time: terms.time.min(time), ..terms });
-                        if let Some(outcome) = Some(execute(slot, work, task.clone()).await).filter(settles) {
-                            return Some(outcome);
-                        }
-                    }
-                    None
-                };
-                tokio::select! {
-                    slot = turn => slot?,
-                    Some(outcome) = trials => return outcome,
-                }
+        task: F,
+    ) -> impl Future<Output = Result<T>> + use<T, F> {
+        let (pool, task) = (self.clone(), Arc::new(task));
+        Box::pin(async move {
+            match pool.admit(terms, &task).await? {
+                Admission::Turn(slot) => execute(slot, pool.timed_work(terms), task).await,
+                Admission::Settled(outcome) => outcome,
             }
-        };
-        let work = self.work(terms);
-        started(&work);
-        execute(slot, work, task).await
+        })
     }
 
-    fn work(&self, terms: Terms) -> Work {
-        let work = Work::new(Account::new(&self.budget, terms.beside), self.threads);
+    /// Waits for a slot, and gives `task` its trials meanwhile.
+    pub(super) async fn admit<T: Send + 'static>(
+        &self,
+        terms: Terms,
+        task: &Arc<impl Task<T>>,
+    ) -> Result<Admission<T>> {
+        let slots = &self.lanes[terms.lane as usize];
+        if let Some(slot) = slots.regular.try_take() {
+            return Ok(Admission::Turn(slot));
+        }
+        let _place = slots.queue.try_take().ok_or_else(|| busy("Too many requests are waiting"))?;
+        let trials = async {
+            for (spare, time) in slots.trials.iter().zip(TRIALS) {
+                let slot = spare.take().await;
+                let work = self.timed_work(Terms { time: terms.time.min(time), ..terms });
+                if let Some(outcome) = Some(execute(slot, work, task.clone()).await).filter(settles) {
+                    return Some(outcome);
+                }
+            }
+            None
+        };
+        tokio::select! {
+            slot = slots.regular.take_within(terms) => slot.map(Admission::Turn),
+            Some(outcome) = trials => Ok(Admission::Settled(outcome)),
+        }
+    }
+
+    /// Work with no time limit.
+    pub(super) fn work(&self, terms: Terms) -> Work {
+        Work::new(Account::new(&self.budget, terms.beside), self.threads)
+    }
+
+    fn timed_work(&self, terms: Terms) -> Work {
+        let work = self.work(terms);
         work.limit_time(terms.time);
         work
     }
@@ -132,10 +149,11 @@ fn settles<T>(outcome: &Result<T>) -> bool {
     !outcome.as_ref().is_err_and(may_differ)
 }
 
-async fn execute<T: Send + 'static>(
-    slot: OwnedSemaphorePermit,
+/// Runs `task` on a thread, which holds `slot` meanwhile.
+pub(super) async fn execute<T: Send + 'static>(
+    slot: impl Send + 'static,
     work: Work,
-    task: Arc<impl Fn(&Work) -> Result<T> + Send + Sync + 'static>,
+    task: Arc<impl Task<T>>,
 ) -> Result<T> {
     let mut interest = Interest(Some(work.clone()));
     let (answer, answered) = oneshot::channel();
@@ -171,12 +189,12 @@ pub(super) fn busy(detail: &str) -> Error {
     Code::Busy.because(detail).hint("Try again soon.")
 }
 
-struct Seats {
+struct Permits {
     free: Arc<Semaphore>,
     all: usize,
 }
 
-impl Seats {
+impl Permits {
     fn new(all: usize) -> Self {
         Self { free: Arc::new(Semaphore::new(all)), all }
     }
@@ -185,16 +203,16 @@ impl Seats {
         self.all - self.free.available_permits()
     }
 
-    fn try_take(&self) -> Option<OwnedSemaphorePermit> {
+    fn try_take(&self) -> Option<Slot> {
         self.free.clone().try_acquire_owned().ok()
     }
 
-    async fn take(&self) -> OwnedSemaphorePermit {
+    async fn take(&self) -> Slot {
         self.free.clone().acquire_owned().await.expect("the semaphore is never closed")
     }
 
     /// A request waits no longer than it may run.
-    async fn take_within(&self, terms: Terms) -> Result<OwnedSemaphorePermit> {
+    async fn take_within(&self, terms: Terms) -> Result<Slot> {
         if terms.lane != Lane::Request {
             return Ok(self.take().await);
         }

@@ -20,6 +20,8 @@ pub struct Registry {
     last_version: AtomicU64,
     /// Held while the catalog and `entries` may disagree.
     changing: Mutex<()>,
+    /// The path of the list of datasets, for hints.
+    path: String,
 }
 
 /// A dataset that is on disk, but not yet in the catalog. Dropping it leaves no trace.
@@ -30,7 +32,7 @@ pub struct Draft {
 
 impl Registry {
     /// Reads no dataset file, so a start takes no longer when they are large.
-    pub async fn open(store: Arc<Store>, budget: Arc<Budget>) -> Result<Arc<Self>> {
+    pub async fn open(store: Arc<Store>, budget: Arc<Budget>, base_path: &str) -> Result<Arc<Self>> {
         let stored = store.catalog.datasets().await?;
         let last_version = stored.iter().map(|dataset| dataset.version).max().unwrap_or(0).into();
         let entry = |stored: StoredDataset| {
@@ -38,17 +40,18 @@ impl Registry {
             (stored.id.clone(), Arc::new(Entry::new(stored, file, None, &budget)))
         };
         let entries = stored.into_iter().map(entry).collect();
-        Ok(Arc::new(Self { store, budget, entries, last_version, changing: Mutex::default() }))
+        let path = format!("{base_path}/v1/datasets");
+        Ok(Arc::new(Self { store, budget, entries, last_version, changing: Mutex::default(), path }))
     }
 
     pub fn get(&self, id: &str) -> Result<Arc<Entry>> {
-        self.entries.get(id).map(|entry| entry.clone()).ok_or_else(|| missing(id))
+        self.entries.get(id).map(|entry| entry.clone()).ok_or_else(|| self.missing(id))
     }
 
     /// A dataset's [`DatasetInfo`], as JSON.
     pub async fn document(&self, id: &str) -> Result<String> {
         let _settled = self.changing.lock().await;
-        self.store.catalog.document(id).await?.ok_or_else(|| missing(id))
+        self.store.catalog.document(id).await?.ok_or_else(|| self.missing(id))
     }
 
     pub fn ensure_free(&self, id: &str) -> Result<()> {
@@ -56,7 +59,7 @@ impl Registry {
             return Ok(());
         }
         let error = Code::AlreadyExists.because(format!("There is already a dataset {id:?}"));
-        Err(error.hint(format!("Choose another `id`, or replace it with PUT /v1/datasets/{id}.")))
+        Err(error.hint(format!("Choose another `id`, or replace it with PUT {}/{id}.", self.path)))
     }
 
     /// The number of datasets, and of those that are in memory.
@@ -114,6 +117,11 @@ impl Registry {
         entry.file.keep(false);
         Ok(entry)
     }
+
+    fn missing(&self, id: &str) -> Error {
+        let error = Code::NotFound.because(format!("There is no dataset {id:?}"));
+        error.hint(format!("GET {} lists them.", self.path))
+    }
 }
 
 impl Reclaim for Registry {
@@ -121,8 +129,4 @@ impl Reclaim for Registry {
         let idle = self.entries.iter().filter_map(|entry| Some((entry.idle_since()?, entry.clone())));
         idle.min_by_key(|(since, _)| *since).inspect(|(_, entry)| entry.unload()).is_some()
     }
-}
-
-fn missing(id: &str) -> Error {
-    Code::NotFound.because(format!("There is no dataset {id:?}")).hint("GET /v1/datasets lists them.")
 }

@@ -56,31 +56,27 @@ impl Service {
     ) -> Result<Bytes> {
         let (entry, question) = self.pin(id, question)?;
         let (key, terms) = (question.key(&entry), self.request_terms(entry.bytes));
-        let make = || {
-            let entry = entry.clone();
-            self.pool.run(terms, move |work| {
-                Rendered::json(&analyse(&entry.load(work)?, &question, work)?, work.account().nothing())
-            })
+        let source = entry.clone();
+        let make = move |work: &Work| {
+            Rendered::json(&analyse(&source.load(work)?, &question, work)?, work.account().nothing())
         };
-        self.answers.get_or_make(&entry, key, terms.time, make).await.map(Rendered::share)
+        self.answers.get_or_make(&entry, key, terms, make).await.map(Rendered::share)
     }
 
     pub async fn recommend(self: &Arc<Self>, id: &str, question: Question) -> Result<Recommendations> {
         let (entry, params) = (self.entry(id, &question.params)?, question.params);
         let key = Key { version: entry.version, subject: String::new(), params: Recommender::key(&params) };
         let terms = self.request_terms(entry.bytes);
-        let build = || {
-            let (entry, params) = (entry.clone(), Recommender::key(&params));
-            self.pool.run(terms, move |work| {
-                let dataset = entry.load(work)?;
-                Ok((Recommender::build(&dataset, &params, work)?, dataset))
-            })
+        let (source, selection) = (entry.clone(), key.params.clone());
+        let build = move |work: &Work| {
+            let dataset = source.load(work)?;
+            Ok((Recommender::build(&dataset, &selection, work)?, dataset))
         };
-        let index = self.recommenders.get_or_make(&entry, key, terms.time, build).await?;
+        let index = self.recommenders.get_or_make(&entry, key, terms, build).await?;
         // A misspelt `exclude` starts a search for near names, which is too slow for an async thread.
         let is_quick = params.iter().count() <= ORDINARY_CART && !params.has(&EXCLUDE);
         let recommend = move || index.0.recommend(&index.1, &params);
-        if is_quick { recommend() } else { self.pool.run(terms, move |_| recommend()).await }
+        if is_quick { recommend() } else { self.pool.run(terms, move |_: &Work| recommend()).await }
     }
 
     /// The dataset `id`, and `question` tied to its present version.

@@ -26,8 +26,8 @@ pub const DRY_RUN: Param =
 /// An upload whose parameters are good, so that its body is worth receiving.
 pub struct Upload {
     pub spool: Spool,
+    pub options: Options,
     id: String,
-    options: Options,
     may_replace: bool,
     is_dry_run: bool,
 }
@@ -121,7 +121,7 @@ pub(super) fn new_id() -> String {
     uuid::Uuid::new_v4().simple().to_string()
 }
 
-fn is_valid_id(id: &str) -> bool {
+pub fn is_valid_id(id: &str) -> bool {
     id.len() <= 64
         && id.starts_with(|c: char| c.is_ascii_alphanumeric())
         && id.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))

@@ -43,7 +43,9 @@ impl Service {
         };
         let entry = self.registry.get(dataset)?;
         let search = self.search_of(&info, &entry)?;
-        self.pool.run(self.request_terms(entry.bytes), move |work| search.plan(work).map(drop)).await?;
+        self.pool
+            .run(self.request_terms(entry.bytes), move |work: &Work| search.plan(work).map(drop))
+            .await?;
         detach(async move {
             let job = self.board.add(info.clone(), entry).await?;
             tokio::spawn(self.carry_out(job));
@@ -78,12 +80,13 @@ impl Service {
         let job = self.board.get(id)?;
         let info = job.info();
         let presentation = Presentation::new(info.kind, &question.params)?;
+        let path = format!("{}/v1/jobs/{id}", self.settings.base_path);
         let hint = match info.status {
             Status::Succeeded => {
                 return self.view(self.search_of(&info, &job.entry)?, presentation, question).await;
             }
-            Status::Queued | Status::Running => format!("Wait for it with GET /v1/jobs/{id}?wait=30."),
-            Status::Failed => format!("GET /v1/jobs/{id} says why, in `error`."),
+            Status::Queued | Status::Running => format!("Wait for it with GET {path}?wait=30."),
+            Status::Failed => format!("GET {path} says why, in `error`."),
             Status::Canceled => "Submit it again.".to_owned(),
         };
         Err(Code::NoResults
@@ -131,16 +134,8 @@ impl Service {
     }
 
     async fn attempt(&self, job: &Job) -> Result<usize> {
-        let (search, cache) = (self.search_of(&job.info(), &job.entry)?, self.results.clone());
-        let terms = search.terms(Lane::Job);
-        let mine = move |work: &Work| {
-            let (key, plan) = search.plan(work)?;
-            Ok(match cache.get(&key) {
-                Some(results) => results.total(),
-                None => cache.keep(&search.entry, key, plan.run(work)?).total(),
-            })
-        };
-        self.pool.run_watched(terms, |work| job.start(work), mine).await
+        let search = self.search_of(&job.info(), &job.entry)?;
+        Ok(self.results(search, Lane::Job, |work| job.start(work)).await?.total())
     }
 
     fn search_of(&self, info: &JobInfo, entry: &Arc<Entry>) -> Result<Search> {

@@ -8,13 +8,13 @@ mod search;
 mod submission;
 
 pub use answers::{Question, VERSION};
-pub use datasets::{DRY_RUN, ID, Outcome, Upload};
+pub use datasets::{DRY_RUN, ID, Outcome, Upload, is_valid_id};
 pub use jobs::WAIT;
 pub use search::{Chunks, View};
 pub use submission::JOB_PARAMS;
 
 use crate::allocator::Allocator;
-use crate::jobs::{Board, Cache, CacheUse, Lane, Pool, Terms};
+use crate::jobs::{Board, Cache, CacheUse, Flights, Key, Lane, Pool, Terms};
 use crate::registry::Registry;
 use crate::store::{Status, Store};
 use basketry_base::budget::{Account, Budget, Reservation};
@@ -25,6 +25,7 @@ use basketry_engine::query::Results;
 use rendered::Rendered;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use tokio::sync::watch;
 
@@ -36,6 +37,8 @@ pub struct Settings {
     pub time_limit: Duration,
     pub job_time_limit: Duration,
     pub keep_jobs: usize,
+    /// What every path starts with: nothing, or a prefix like `/basketry`.
+    pub base_path: String,
 }
 
 pub struct Service {
@@ -45,9 +48,13 @@ pub struct Service {
     registry: Arc<Registry>,
     pool: Pool,
     board: Board,
+    /// Searches whose parameters are being checked, which gives the key of their results.
+    checks: Flights<(Key, bool), Key>,
     answers: Arc<Cache<Rendered>>,
     results: Arc<Cache<Results>>,
     recommenders: Arc<Cache<(Recommender, Arc<Dataset>)>>,
+    /// How many searches for itemsets or rules have begun.
+    searches: Arc<AtomicU64>,
     stopping: watch::Sender<bool>,
 }
 
@@ -57,6 +64,7 @@ pub struct Vitals {
     pub memory_limit: usize,
     pub datasets: usize,
     pub datasets_loaded: usize,
+    pub searches: u64,
     /// For each lane, the work that is running and the work that is waiting.
     pub lanes: [(Lane, (usize, usize)); 3],
     pub jobs: [(Status, usize); 5],
@@ -68,15 +76,18 @@ impl Service {
     pub async fn open(settings: Settings) -> Result<Arc<Self>> {
         let budget = Budget::with_trim(settings.memory_limit, Allocator::trim);
         let store = Arc::new(Store::open(&settings.data_dir).await?);
-        let registry = Registry::open(store.clone(), budget.clone()).await?;
+        let registry = Registry::open(store.clone(), budget.clone(), &settings.base_path).await?;
+        let pool = Pool::new(budget.clone(), settings.threads);
         // Under pressure they give way in this order. Results and recommenders keep their datasets loaded.
-        let answers = Cache::new(&budget, Rendered::is_small);
-        let results = Cache::new(&budget, |_| true);
-        let recommenders = Cache::new(&budget, |_| true);
+        let answers = Cache::new(&budget, &pool, Rendered::is_small);
+        let results = Cache::new(&budget, &pool, |_| true);
+        let recommenders = Cache::new(&budget, &pool, |_| true);
         budget.add_cache(Arc::<Registry>::downgrade(&registry));
         let service = Arc::new(Self {
-            pool: Pool::new(budget.clone(), settings.threads),
+            checks: Flights::new(&pool),
+            pool,
             board: Board::open(store.clone(), &registry, budget.clone(), settings.keep_jobs).await?,
+            searches: Arc::default(),
             stopping: watch::Sender::new(false),
             settings,
             budget,
@@ -90,6 +101,10 @@ impl Service {
             tokio::spawn(service.clone().carry_out(job));
         }
         Ok(service)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// Stops the jobs, for the next start to take up, and answers those who wait for them.
@@ -113,6 +128,7 @@ impl Service {
             memory_limit: self.budget.limit(),
             datasets,
             datasets_loaded,
+            searches: self.searches.load(Relaxed),
             lanes: Lane::ALL.map(|lane| (lane, self.pool.load(lane))),
             jobs: Status::ALL
                 .map(|status| (status, jobs.iter().filter(|job| job.status() == status).count())),

@@ -12,6 +12,7 @@ use basketry_formats::write::{self, Presentation};
 use bytes::Bytes;
 use parking_lot::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use tokio::sync::mpsc;
 
@@ -29,13 +30,15 @@ pub(super) struct Search {
 
 impl Search {
     /// It blocks, because the dataset may have to be loaded.
-    pub fn plan(&self, work: &Work) -> Result<(Key, Plan)> {
-        let plan = Plan::new(self.entry.load(work)?, self.kind, &self.params, self.purpose)?;
-        let (kind, params) = plan.key();
-        Ok((Key { version: self.entry.version, subject: kind.name().to_owned(), params }, plan))
+    pub fn plan(&self, work: &Work) -> Result<Plan> {
+        Plan::new(self.entry.load(work)?, self.kind, &self.params, self.purpose)
     }
 
-    pub fn terms(&self, lane: Lane) -> Terms {
+    fn key(&self, (kind, params): (Kind, Params)) -> Key {
+        Key { version: self.entry.version, subject: kind.name().to_owned(), params }
+    }
+
+    fn terms(&self, lane: Lane) -> Terms {
         Terms { lane, time: self.time, beside: self.entry.bytes }
     }
 }
@@ -86,37 +89,41 @@ impl Service {
             // Boxed, so that a cached page does not carry this future's size around.
             return Box::pin(self.stream(search, presentation)).await;
         }
-        let (entry, time, key) = (search.entry.clone(), search.time, question.key(&search.entry));
-        let page =
-            self.answers.get_or_make(&entry, key, time, || self.clone().page(search, presentation, question));
-        Ok(View::Page(page.await?.share()))
+        let key = question.key(&search.entry);
+        let page = match self.answers.get(&key) {
+            Some(page) => page,
+            None => Box::pin(self.page(key, search, presentation, question)).await?,
+        };
+        Ok(View::Page(page.share()))
     }
 
     async fn page(
-        self: Arc<Self>,
+        &self,
+        key: Key,
         search: Search,
         presentation: Presentation,
         question: Question,
-    ) -> Result<Rendered> {
-        let (results, terms) = self.results(search).await?;
+    ) -> Result<Arc<Rendered>> {
+        let entry = search.entry.clone();
+        let (results, terms) = self.results_to_show(search).await?;
         let render = move |work: &Work| {
             let page = write::page(&results, &presentation, |offset| question.link(offset), work)?;
             Rendered::new(page, work.account().nothing())
         };
-        self.pool.run(terms, render).await
+        self.answers.make(&entry, key, terms, |_| (), render).await
     }
 
     /// The first chunk is made before the answer begins, so that most failures are still a problem document.
     async fn stream(&self, search: Search, presentation: Presentation) -> Result<View> {
         let file_name = format!("{}-{}.{}", search.entry.id, search.kind.name(), presentation.extension());
         let content_type = presentation.content_type();
-        let (results, terms) = self.results(search).await?;
+        let (results, terms) = self.results_to_show(search).await?;
         let _memory = self.reserve(CHUNKS_IN_FLIGHT * results.total().saturating_mul(256).min(1 << 20))?;
         let (stream, pool) =
             (Arc::new(Mutex::new(write::Stream::new(results, presentation))), self.pool.clone());
         let next = move || {
             let stream = stream.clone();
-            pool.run(Terms { lane: Lane::Chunk, ..terms }, move |work| stream.lock().next_chunk(work))
+            pool.run(Terms { lane: Lane::Chunk, ..terms }, move |work: &Work| stream.lock().next_chunk(work))
         };
         let mut chunk = Ok(next().await?);
         let (sender, receiver) = mpsc::channel(1);
@@ -134,12 +141,36 @@ impl Service {
     }
 
     /// The results of `search`, and the terms for work that reads them.
-    async fn results(&self, search: Search) -> Result<(Arc<Results>, Terms)> {
-        let (entry, terms) = (search.entry.clone(), search.terms(Lane::Request));
-        let (key, plan) = self.pool.run(terms, move |work| search.plan(work)).await?;
-        let mine = || self.pool.run(terms, move |work| plan.run(work));
-        let results = self.results.get_or_make(&entry, key, terms.time, mine).await?;
+    async fn results_to_show(&self, search: Search) -> Result<(Arc<Results>, Terms)> {
+        let terms = search.terms(Lane::Request);
+        let results = self.results(search, Lane::Request, |_| ()).await?;
         let beside = terms.beside + results.bytes();
         Ok((results, Terms { beside, ..terms }))
+    }
+
+    /// The results that are kept, or those of the one search that equal requests and jobs share.
+    /// `started` is shown that search, for its progress.
+    pub(super) async fn results(
+        &self,
+        search: Search,
+        lane: Lane,
+        started: impl FnOnce(&Work),
+    ) -> Result<Arc<Results>> {
+        let (entry, terms, search) = (search.entry.clone(), search.terms(lane), Arc::new(search));
+        // A crowd of equal requests must not fill the queue just to have its parameters checked.
+        let asked = (search.key((search.kind, search.params.clone())), search.purpose == Purpose::Stream);
+        let checked = search.clone();
+        let check = move |work: &Work| Ok(checked.key(checked.plan(work)?.key()));
+        let key = self.checks.share(asked, terms, |_| (), check).await?;
+        if let Some(results) = self.results.get(&key) {
+            return Ok(results);
+        }
+        let searches = self.searches.clone();
+        let mine = move |work: &Work| {
+            searches.fetch_add(1, Relaxed);
+            // It plans again, because a plan would have held the dataset in memory during the wait for a slot.
+            search.plan(work)?.run(work)
+        };
+        self.results.make(&entry, key, terms, started, mine).await
     }
 }

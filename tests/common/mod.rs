@@ -210,7 +210,7 @@ fn launch(command: &mut Command, log: &Arc<Mutex<String>>) -> (Child, String) {
     let mut seen = Vec::new();
     let address = lines.find_map(|line| {
         seen.push(line.clone());
-        Some(line.split_once("listening on http://")?.1.split([' ', '"']).next()?.to_owned())
+        Some(line.split_once("listening on http://")?.1.split([' ', '"', '/']).next()?.to_owned())
     });
     std::thread::spawn(|| lines.count());
     (process, address.unwrap_or_else(|| panic!("the service did not start: {seen:?}")))

@@ -89,7 +89,11 @@ fn a_listed_site_can_ask_first_and_read_errors() {
 fn unsafe_settings_are_refused() {
     // A file is no data folder, so the service could not start even if it took the settings.
     let file = tempfile::NamedTempFile::new().unwrap();
-    let settings: [(&[&str], &str); 4] = [
+    let settings: [(&[&str], &str); 8] = [
+        (&["--public-dataset", "shop"], "needs a key"),
+        (&["--api-key", "k", "--public-dataset", "*"], "a dataset's id"),
+        (&["--base-path", "basketry"], "like /basketry"),
+        (&["--base-path", "/a/../{b}"], "like /basketry"),
         (&["--listen", "0.0.0.0:0"], "--no-auth"),
         (&["--api-key", ""], "not empty"),
         (&["--api-key", "same", "--read-key", "same"], "the same"),

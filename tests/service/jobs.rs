@@ -89,11 +89,17 @@ fn a_job_that_runs_out_of_time_holds_the_problem() {
 fn a_small_job_passes_big_ones_and_a_full_queue_still_takes_cancel() {
     let server = Server::start(&["--threads", "1"]);
     let (_, small) = (server.upload("endless", endless()), server.upload("small", SMALL));
-    let mut jobs: Vec<_> = (0..5).map(|_| server.submit(endless_job())).collect();
+    // Equal jobs would share one slot.
+    let big = |number: usize| {
+        server.submit(json!({"dataset": "endless", "kind": "maximal", "min_count": 2 + number}))
+    };
+    let mut jobs: Vec<_> = (0..4).map(big).collect();
+    until(|| server.metric(RUNNING) == 4.0 && server.metric(r#"basketry_jobs{status="running"}"#) == 4.0);
+    jobs.push(big(4));
     assert_eq!(server.ended(&server.submit(json!({"dataset": "small"})))["total"], 3);
     assert_eq!(server.get(&jobs[4]).json(200)["status"], "queued");
 
-    jobs.extend((5..128).map(|_| server.submit(endless_job())));
+    jobs.extend((5..128).map(|_| big(5)));
     let refused = server.post("/v1/jobs", endless_job().to_string());
     refused.problem(503, "busy");
     assert_eq!(refused.header("retry-after"), "1");

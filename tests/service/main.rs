@@ -4,6 +4,8 @@
 mod common;
 
 mod access;
+mod base_path;
+mod content_types;
 mod datasets;
 mod durability;
 // Only a debug build has failpoints.
@@ -12,6 +14,8 @@ mod failures;
 mod jobs;
 mod limits;
 mod operations;
+mod public;
+mod sharing;
 #[cfg(target_os = "linux")]
 mod soak;
 mod spec;

@@ -84,6 +84,13 @@ impl Error {
         Code::Internal.because("The work failed unexpectedly").hint("The service's log has the cause.")
     }
 
+    /// What work that was stopped at its time limit fails with.
+    pub fn out_of_time(limit: std::time::Duration) -> Self {
+        Code::TimeLimit
+            .because(format!("The work did not finish within its limit of {limit:?}"))
+            .hint("Raise the threshold, set `max_length`, or submit a job, which may run longer.")
+    }
+
     pub fn code(&self) -> Code {
         self.0.code
     }

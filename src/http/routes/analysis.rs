@@ -3,11 +3,14 @@
 use super::RawJson;
 use crate::http::State;
 use crate::http::problem::Answer;
+use crate::http::public::{self, PublicRecommendations, Visitor};
 use crate::http::request::Id;
 use crate::http::route::Route;
 use crate::service::Question;
-use axum::Json;
 use axum::http::Method;
+use axum::http::header::{CACHE_CONTROL, VARY};
+use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::analysis::{
@@ -20,6 +23,7 @@ use basketry_engine::dataset::Dataset;
 use basketry_engine::dataset::FILTER_PARAMS;
 use basketry_engine::page::Page;
 use basketry_engine::params::Params;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub fn routes() -> Vec<Route> {
@@ -54,8 +58,12 @@ pub fn routes() -> Vec<Route> {
             recommend_items,
             "Recommend items for a cart",
         )
+        .about(
+            "For a dataset named by `--public-dataset`, it needs no key if it has only `item` and a `limit` of at \
+             most 20. The rows then hold only `item` and `score`.",
+        )
         .takes(RECOMMEND_PARAMS)
-        .answers::<Recommendations>(200, "The best items, each with its reason."),
+        .answers::<RecommendationsAnswer>(200, "The best items, each with its reason."),
     ]
 }
 
@@ -90,8 +98,28 @@ async fn find_insights(app: State, Id(id): Id, question: Question) -> Answer<Raw
     Ok(RawJson(insights.await?))
 }
 
-async fn recommend_items(app: State, Id(id): Id, question: Question) -> Answer<Json<Recommendations>> {
-    Ok(Json(app.service.recommend(&id, question).await?))
+/// The first with a key, and the second for a public dataset without one.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum RecommendationsAnswer {
+    Full(Recommendations),
+    Public(PublicRecommendations),
+}
+
+async fn recommend_items(
+    app: State,
+    Id(id): Id,
+    visitor: Option<Extension<Visitor>>,
+    question: Question,
+) -> Answer<impl IntoResponse> {
+    let found = app.service.recommend(&id, question).await;
+    let answer = match visitor {
+        Some(_) => RecommendationsAnswer::Public(found.map_err(public::conceal)?.into()),
+        None => RecommendationsAnswer::Full(found?),
+    };
+    // One URL has two answers, and a cache in front must never give a visitor the full one.
+    let private = visitor.is_none().then_some([(CACHE_CONTROL, "private")]);
+    Ok((private, [(VARY, "authorization")], Json(answer)))
 }
 
 async fn list<T: Serialize + 'static>(

@@ -52,15 +52,17 @@ async fn delete_dataset(app: State, Id(id): Id, _: Question) -> Answer<StatusCod
 }
 
 async fn receive(app: &State, mut upload: Upload, request: Request) -> Answer<Response> {
-    body::receive_file(app, request, &mut upload.spool).await?;
+    upload.options.charset = body::receive_file(app, request, &mut upload.spool).await?;
     // A connection keeps the buffer that a large body has grown, and that is no longer in the budget.
     let close = (upload.spool.bytes() > body::READ_BYTES as u64).then_some([(CONNECTION, "close")]);
     let (dataset, outcome) = app.service.clone().finish_upload(upload).await?;
     let answer = match outcome {
-        Outcome::Created => {
-            (StatusCode::CREATED, [(LOCATION, format!("/v1/datasets/{}", dataset.id))], Json(dataset))
-                .into_response()
-        }
+        Outcome::Created => (
+            StatusCode::CREATED,
+            [(LOCATION, format!("{}/v1/datasets/{}", app.base_path(), dataset.id))],
+            Json(dataset),
+        )
+            .into_response(),
         Outcome::Replaced | Outcome::DryRun => Json(dataset).into_response(),
     };
     Ok((close, answer).into_response())

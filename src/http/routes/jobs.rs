@@ -59,7 +59,7 @@ enum ResultPage {
 
 async fn submit_job(app: State, _: Question, request: Request) -> Answer<impl IntoResponse> {
     let job = app.service.clone().submit(&body::receive_json(&app, request.into_body()).await?).await?;
-    Ok((StatusCode::ACCEPTED, [(LOCATION, format!("/v1/jobs/{}", job.id))], Json(job)))
+    Ok((StatusCode::ACCEPTED, [(LOCATION, format!("{}/v1/jobs/{}", app.base_path(), job.id))], Json(job)))
 }
 
 async fn list_jobs(app: State, question: Question) -> Answer<RawJson> {

@@ -35,9 +35,11 @@ pub fn open() -> Vec<Section> {
     vec![("Service", vec![status::health()])]
 }
 
-pub fn router(sections: Vec<Section>) -> Router<Arc<App>> {
+pub fn router(sections: Vec<Section>, base_path: &str) -> Router<Arc<App>> {
     let routes = sections.into_iter().flat_map(|(_, routes)| routes);
-    routes.fold(Router::new(), |router, route| router.route(route.path, route.into_handler()))
+    routes.fold(Router::new(), |router, route| {
+        router.route(&format!("{base_path}{}", route.path), route.into_handler())
+    })
 }
 
 /// JSON that is already text.

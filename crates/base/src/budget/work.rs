@@ -1,7 +1,7 @@
 //! The handle that long work carries: its memory account, its threads, its stop signal and its progress.
 
 use super::{Account, Budget};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -69,9 +69,7 @@ impl Work {
             return Err(Code::Canceled.because("The work was canceled"));
         }
         match self.clock.get() {
-            Some((start, limit)) if start.elapsed() >= *limit => Err(Code::TimeLimit
-                .because(format!("The work did not finish within its limit of {limit:?}"))
-                .hint("Raise the threshold, set `max_length`, or submit a job, which may run longer.")),
+            Some((start, limit)) if start.elapsed() >= *limit => Err(Error::out_of_time(*limit)),
             _ => Ok(()),
         }
     }

@@ -108,6 +108,9 @@ pub struct Options {
     pub header: Option<bool>,
     pub skip_rows: Option<usize>,
     pub encoding: Option<String>,
+    /// What the sender says the encoding is. Unlike `encoding`, it is passed over where it cannot apply.
+    #[serde(skip)]
+    pub charset: Option<String>,
     pub sheet: Option<String>,
     pub transaction_column: Vec<String>,
     pub item_column: Option<String>,
@@ -132,6 +135,7 @@ impl Options {
             header: params.value(&HEADER),
             skip_rows: params.value(&SKIP_ROWS),
             encoding: text(&ENCODING),
+            charset: None,
             sheet: text(&SHEET),
             transaction_column: texts(&TRANSACTION_COLUMN),
             item_column: text(&ITEM_COLUMN),
@@ -184,7 +188,7 @@ impl Options {
                     .hint("Use a name such as utf-8, utf-16le, windows-1252, latin1, shift_jis or gbk.")
             })
         };
-        self.encoding.as_ref().map(find).transpose()
+        self.encoding.as_ref().map(find).or_else(|| find(self.charset.as_ref()?).ok().map(Ok)).transpose()
     }
 
     pub(super) fn bins(&self) -> Result<Bins> {
