@@ -95,7 +95,7 @@ impl Registry {
     /// Makes `draft` the dataset of its id, and returns the one that it replaced.
     /// Like [`Self::remove`], this must run to its end.
     pub async fn commit(&self, draft: Draft, may_replace: bool) -> Result<(DatasetInfo, Option<Arc<Entry>>)> {
-        let Draft { info, entry } = draft;
+        let Draft { info, mut entry } = draft;
         let _changing = self.changing.lock().await;
         if !may_replace {
             self.ensure_free(&info.id)?;
@@ -105,6 +105,7 @@ impl Registry {
         // then need the file, and will remove it otherwise.
         entry.file.keep(!outcome.as_ref().is_err_and(|error| error.code() == Code::StorageFull));
         outcome?;
+        tokio::task::block_in_place(|| self.store.publish(info.version, &mut entry.file))?;
         let old = self.entries.insert(info.id.clone(), Arc::new(entry));
         Ok((info, old.inspect(|old| old.file.keep(false))))
     }

@@ -13,6 +13,7 @@ use sqlx::sqlite::{
     SqliteArguments, SqliteConnectOptions, SqliteJournalMode, SqliteLockingMode, SqliteSynchronous,
 };
 use sqlx::{Connection, FromRow, Sqlite, SqliteConnection, query, query_as, query_scalar};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
@@ -52,7 +53,11 @@ impl Catalog {
             .filename(path)
             .locking_mode(SqliteLockingMode::Exclusive)
             .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full);
+            .synchronous(SqliteSynchronous::Full)
+            // On macOS, a plain sync leaves the data in the drive's cache.
+            .pragma("fullfsync", "ON")
+            // Without this, a row that is replaced would not fire the trigger that discards it.
+            .pragma("recursive_triggers", "ON");
         let mut connection = SqliteConnection::connect_with(&options).await.map_err(failed)?;
         sqlx::migrate!().run(&mut connection).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => Code::Internal
@@ -73,6 +78,12 @@ impl Catalog {
     pub async fn datasets(&self) -> Result<Vec<StoredDataset>> {
         let all = query_as("SELECT id, version, bytes FROM datasets");
         all.fetch_all(&mut *self.connection.lock().await).await.map_err(failed)
+    }
+
+    /// Versions that are known to have been replaced or deleted.
+    pub(super) async fn discarded(&self) -> Result<HashSet<u64>> {
+        let all = query_scalar::<_, u64>("SELECT version FROM discarded");
+        all.fetch(&mut *self.connection.lock().await).try_collect().await.map_err(failed)
     }
 
     /// A dataset's [`DatasetInfo`], as JSON.
@@ -105,11 +116,22 @@ impl Catalog {
     pub async fn put_dataset(&self, info: &DatasetInfo, bytes: usize) -> Result<()> {
         self.restore_ballast().await;
         let put = query("INSERT OR REPLACE INTO datasets (version, id, bytes, document) VALUES (?, ?, ?, ?)");
-        self.execute(put.bind(info.version as i64).bind(&info.id).bind(bytes as i64).bind(json(info))).await
+        self.execute(put.bind(info.version as i64).bind(&info.id).bind(bytes as i64).bind(json(info)))
+            .await?;
+        self.fold_log().await;
+        Ok(())
     }
 
     pub async fn delete_dataset(&self, id: &str) -> Result<()> {
-        self.insist(|| query("DELETE FROM datasets WHERE id = ?").bind(id)).await
+        self.insist(|| query("DELETE FROM datasets WHERE id = ?").bind(id)).await?;
+        self.fold_log().await;
+        Ok(())
+    }
+
+    /// Copies SQLite's log into the catalog, so that a backup which misses the log still has every
+    /// dataset. If that fails, as on a full disk, the change is safe in the log all the same.
+    async fn fold_log(&self) {
+        let _ = self.execute(query("PRAGMA wal_checkpoint(PASSIVE)")).await;
     }
 
     /// Every job, oldest first.

@@ -1,6 +1,6 @@
 //! The file of one upload: a header, the [`codec`]'s bytes, and a CRC-32 of both.
 
-use super::{codec, disk_error, failpoint};
+use super::{codec, disk_error, failpoint, sync_folder};
 use basketry_base::budget::{Account, Work};
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::Dataset;
@@ -30,9 +30,20 @@ impl DatasetFile {
     pub(super) fn create(path: PathBuf, dataset: &Dataset, work: &Work) -> Result<Self> {
         let file = failpoint::reach("create").and_then(|()| File::create_new(&path)).map_err(disk_error)?;
         let created = Self { path, kept: AtomicBool::new(false) };
-        let folder = created.path.parent().expect("the file is in a folder");
-        write(&file, folder, dataset, work)?;
+        write(&file, created.folder(), dataset, work)?;
         Ok(created)
+    }
+
+    /// The new name, in the same folder, is on disk when this returns.
+    pub(super) fn rename(&mut self, path: PathBuf) -> io::Result<()> {
+        failpoint::reach("rename")?;
+        fs::rename(&self.path, &path)?;
+        self.path = path;
+        sync_folder(self.folder())
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().expect("the file is in a folder")
     }
 
     /// Says whether the file stays when this is dropped. Until then it can be read either way, so a
@@ -57,7 +68,10 @@ impl DatasetFile {
         load().map_err(|error| match error.code() {
             Code::Internal => Code::Internal
                 .because(format!("The stored file of dataset {id:?} is unreadable. {error}"))
-                .hint("Upload the dataset again with PUT, or restore its file from a backup."),
+                .hint(format!(
+                    "Upload the dataset again with PUT, or restore {:?} from a backup.",
+                    self.path.file_name().unwrap_or_default()
+                )),
             _ => error,
         })
     }
@@ -79,7 +93,7 @@ fn write(file: &File, folder: &Path, dataset: &Dataset, work: &Work) -> Result<(
     std::thread::scope(|scope| {
         let syncer = scope.spawn(move || {
             failpoint::reach("sync-folder")?;
-            File::open(folder)?.sync_all()?;
+            sync_folder(folder)?;
             nudges.iter().try_for_each(|()| file.sync_data())
         });
         let sink = Sink { file, checksum: Hasher::new(), unsynced: 0, nudge };

@@ -1,12 +1,14 @@
 //! The data folder: a SQLite catalog, and one file for each upload.
 //!
-//! A file is synced before the catalog names it, and removed only after the catalog has stopped
-//! naming it. So a crash can leave nothing worse than a spare file, which the next start removes.
+//! A file is written as a draft and synced, then named by the catalog, then renamed, and only then is
+//! its upload acknowledged. It is removed after the catalog has discarded it. A start finishes
+//! whichever of these steps a crash interrupted.
 
 mod catalog;
 mod codec;
 mod failpoint;
 mod file;
+mod folder;
 mod records;
 mod spool;
 
@@ -18,17 +20,14 @@ pub use spool::Spool;
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Error, Result};
 use basketry_engine::dataset::Dataset;
-use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use folder::{Folder, Stage};
+use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
-
-const EXTENSION: &str = "dataset";
+use std::path::Path;
 
 pub struct Store {
     pub catalog: Catalog,
-    files: PathBuf,
+    folder: Folder,
     _lock: File,
 }
 
@@ -37,53 +36,56 @@ impl Store {
     pub async fn open(folder: &Path) -> Result<Self> {
         let refuse = |why: String| Code::Internal.because(format!("The data folder {folder:?} {why}"));
         let unusable = |error: io::Error| refuse(format!("cannot be used: {error}"));
-        let files = folder.join("datasets");
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(&files).map_err(unusable)?;
+        let files = Folder(folder.to_owned());
+        files.create(Stage::Stored).map_err(unusable)?;
         let lock = File::create(folder.join("lock")).map_err(unusable)?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => refuse("is in use by another process".to_owned()),
             TryLockError::Error(error) => unusable(error),
         })?;
 
-        let found = dataset_files(&files).map_err(unusable)?;
         let catalog = folder.join("catalog.sqlite");
-        if !found.is_empty() && !catalog.metadata().is_ok_and(|catalog| catalog.len() > 0) {
-            // Going on would take every file for a leftover, and remove it.
-            let error = refuse("has dataset files but no catalog".to_owned());
-            return Err(error.hint("Restore catalog.sqlite from the same backup as the files."));
+        let has_files = !files.versions(Stage::Stored).map_err(unusable)?.is_empty();
+        if has_files && !catalog.metadata().is_ok_and(|catalog| catalog.len() > 0) {
+            // Going on would look like a service that has lost all its data.
+            return Err(refuse("has dataset files but no catalog".to_owned()).hint(
+                "Restore catalog.sqlite from a backup. To start without it, rename `datasets` to `set-aside`.",
+            ));
         }
-        let store = Self { catalog: Catalog::open(&catalog).await?, files, _lock: lock };
-        File::open(folder).and_then(|folder| folder.sync_all()).map_err(unusable)?;
+        let catalog = Catalog::open(&catalog).await?;
+        sync_folder(folder).map_err(unusable)?;
 
-        let stored = store.catalog.datasets().await?;
-        let named: HashSet<_> = stored.iter().map(|dataset| store.path(dataset.version)).collect();
-        found.iter().filter(|path| !named.contains(*path)).try_for_each(fs::remove_file).map_err(unusable)?;
-        Ok(store)
+        let named = catalog.datasets().await?.iter().map(|dataset| dataset.version).collect();
+        files.reconcile(&named, &catalog.discarded().await?).map_err(unusable)?;
+        Ok(Self { catalog, folder: files, _lock: lock })
     }
 
     pub fn spool(&self, most: u64) -> Result<Spool> {
-        Spool::new(&self.files, most)
+        Spool::new(&self.folder.holding(Stage::Draft), most)
     }
 
-    /// Puts `dataset` on disk. The file is removed when it is dropped, unless it is kept.
+    /// Puts `dataset` on disk as a draft. The file is removed when it is dropped, unless it is kept.
     pub fn write(&self, version: u64, dataset: &Dataset, work: &Work) -> Result<DatasetFile> {
-        DatasetFile::create(self.path(version), dataset, work)
+        DatasetFile::create(self.folder.path(Stage::Draft, version), dataset, work)
+    }
+
+    /// Gives a draft that the catalog now names the name that no start removes. It blocks.
+    pub fn publish(&self, version: u64, draft: &mut DatasetFile) -> Result<()> {
+        draft.rename(self.folder.path(Stage::Stored, version)).map_err(|error| {
+            let error = Code::Internal.because(format!("The upload's file could not be renamed: {error}"));
+            error.hint("Send it again.")
+        })
     }
 
     /// The file of a version that the catalog names.
     pub fn file(&self, version: u64) -> DatasetFile {
-        DatasetFile::existing(self.path(version))
-    }
-
-    fn path(&self, version: u64) -> PathBuf {
-        self.files.join(format!("{version}.{EXTENSION}"))
+        DatasetFile::existing(self.folder.path(Stage::Stored, version))
     }
 }
 
-fn dataset_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
-    Ok(paths)
+/// Puts the names in `folder` on disk.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.sync_all()
 }
 
 fn disk_error(error: io::Error) -> Error {
