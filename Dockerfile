@@ -20,6 +20,6 @@ ENV BASKETRY_LISTEN=0.0.0.0:8080 BASKETRY_DATA_DIR=/data
 VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --interval=30s --timeout=5s --start-period=10s \
-    CMD curl --fail --silent --noproxy '*' "http://127.0.0.1:${BASKETRY_LISTEN##*:}/health" || exit 1
+    CMD curl --fail --silent --noproxy '*' "http://127.0.0.1:${BASKETRY_LISTEN##*:}${BASKETRY_BASE_PATH%/}/health" || exit 1
 ENTRYPOINT ["basketry"]
 CMD ["serve"]

@@ -33,10 +33,10 @@ async function freePort() {
   return port;
 }
 
-export async function startService({ key, flags = [] } = {}) {
+export async function startService({ key, flags = [], basePath = "" } = {}) {
   const directory = await mkdtemp(join(tmpdir(), "basketry-"));
   const address = `127.0.0.1:${await freePort()}`;
-  const url = `http://${address}`;
+  const url = `http://${address}${basePath}`;
   const args = [
     "serve",
     "--listen",
@@ -44,6 +44,7 @@ export async function startService({ key, flags = [] } = {}) {
     "--data-dir",
     directory,
     ...(key ? ["--api-key", key] : []),
+    ...(basePath ? ["--base-path", basePath] : []),
     ...flags,
   ];
   const child = spawn(BINARY, args, { stdio: "ignore" });

@@ -17,6 +17,9 @@ test("a long search shows progress, and canceling stops it", async (t) => {
   const page = await visit(t, browser, ENDLESS);
   await page.getByRole("progressbar").waitFor();
   await eventually(jobs, ["running"]);
+  const metrics = async () => (await fetch(`${service.url}/metrics`)).text();
+  await eventually(async () => (await metrics()).includes('basketry_pool_running{lane="request"} 0'), true);
+  assert.match(await metrics(), /^basketry_searches_total 1$/m, "the job took over the search");
   await button(page, "Cancel").click();
   await page.getByRole("heading", { name: "Canceled" }).waitFor();
   await eventually(jobs, []);

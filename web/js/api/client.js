@@ -3,7 +3,17 @@
 import { withQuery } from "../lib/query.js";
 /** @import { Problem } from "./types.js" */
 
-const KEY = "basketry-key";
+/** The service's `--base-path`, which is what this file's own path has before `/assets`. */
+const BASE_PATH = new URL("../../..", import.meta.url).pathname.slice(0, -1);
+
+/**
+ * Where the browser finds one of the service's paths.
+ * @param {string} path
+ */
+export const served = (path) => BASE_PATH + path;
+
+// Two services behind one host must not be sent each other's key.
+const KEY = `basketry-key${BASE_PATH}`;
 
 /** The API key, which lasts as long as the tab. */
 export const key = {
@@ -56,7 +66,7 @@ async function checked(response) {
  */
 export async function request(url, options = {}) {
   const headers = { ...authorization(), ...options.headers };
-  const response = await fetch(url, { ...options, headers }).catch(() => {
+  const response = await fetch(served(url), { ...options, headers }).catch(() => {
     throw options.signal?.aborted ? options.signal.reason : unreachable();
   });
   return checked(response);
@@ -89,7 +99,7 @@ export const datasetUrl = (id, route, params) =>
 export async function send({ method, url, file }, signal, onProgress) {
   const xhr = new XMLHttpRequest();
   await new Promise((resolve, reject) => {
-    xhr.open(method, url);
+    xhr.open(method, served(url));
     for (const [name, value] of Object.entries(authorization())) xhr.setRequestHeader(name, value);
     xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     xhr.onload = resolve;

@@ -1,7 +1,7 @@
 // Mining requests. A quick one is a single GET; a slow one becomes a job, which reports its progress.
 
 import { merge, withQuery } from "../lib/query.js";
-import { delay, latestOnly } from "../lib/tasks.js";
+import { delay } from "../lib/tasks.js";
 import { ApiError, datasetUrl, get, request } from "./client.js";
 /** @import { Job, ResultPage } from "./types.js" */
 
@@ -41,9 +41,9 @@ export async function countResults({ dataset, kind, mining }, signal) {
  * @returns {Promise<ResultPage>}
  */
 export async function findResults(search, viewing, signal, onProgress) {
-  const nextSignal = latestOnly(signal);
+  const asking = new AbortController();
   /** @type {Promise<ResultPage>} */
-  const direct = get(resultsUrl(search, viewing), nextSignal());
+  const direct = get(resultsUrl(search, viewing), AbortSignal.any([signal, asking.signal]));
   const prompt = await Promise.race([direct, delay(PATIENCE_MS)]);
   if (prompt) return prompt;
 
@@ -51,8 +51,11 @@ export async function findResults(search, viewing, signal, onProgress) {
   // A read key may not start jobs, so it waits for the GET without knowing the progress.
   const job = await startJob(search).catch(() => null);
   if (!job) return direct;
-  // Equal requests share one search, so the job takes over what the GET began.
-  return followJob(job, viewing, nextSignal(), onProgress);
+  return followJob(job, viewing, signal, ({ status, progress }) => {
+    // A running job has joined the search that the GET began, so hanging up no longer stops that search.
+    if (status === "running") asking.abort();
+    onProgress(progress < 0.01 ? null : progress);
+  }).finally(() => asking.abort());
 }
 
 /**
@@ -74,17 +77,17 @@ async function startJob({ dataset, kind, mining }) {
  * @param {Job} job
  * @param {URLSearchParams} viewing
  * @param {AbortSignal} signal
- * @param {(share: number | null) => void} onProgress
+ * @param {(job: Job) => void} onUnfinished
  * @returns {Promise<ResultPage>}
  */
-async function followJob(job, viewing, signal, onProgress) {
+async function followJob(job, viewing, signal, onUnfinished) {
   const url = `/v1/jobs/${job.id}`;
   const remove = () => void request(url, { method: "DELETE", keepalive: true }).catch(() => {});
   addEventListener("pagehide", remove);
   try {
     while (job.status === "queued" || job.status === "running") {
       signal.throwIfAborted();
-      onProgress(job.progress < 0.01 ? null : job.progress);
+      onUnfinished(job);
       job = await get(`${url}?wait=1`, signal);
     }
     if (job.error) throw new ApiError(job.error);

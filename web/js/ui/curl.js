@@ -1,6 +1,6 @@
 // The curl commands behind a view.
 
-import { key } from "../api/client.js";
+import { key, served } from "../api/client.js";
 import { h } from "../lib/dom.js";
 import { button } from "./controls.js";
 import { openDialog } from "./dialog.js";
@@ -14,7 +14,7 @@ const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 function command({ url, file }) {
   const authorization = key.get() && '-H "Authorization: Bearer $BASKETRY_API_KEY"';
   const body = file && `--data-binary ${quoted(`@${file}`)}`;
-  return ["curl", authorization, body, quoted(location.origin + url)].filter(Boolean).join(" ");
+  return ["curl", authorization, body, quoted(location.origin + served(url))].filter(Boolean).join(" ");
 }
 
 /** @param {Call} call */

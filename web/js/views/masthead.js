@@ -1,6 +1,6 @@
 // The bar above every page: where one is, the dataset's views, and settings.
 
-import { key } from "../api/client.js";
+import { key, served } from "../api/client.js";
 import { fill, h } from "../lib/dom.js";
 import { pick } from "../lib/query.js";
 import { currentRoute, href } from "../lib/route.js";
@@ -57,12 +57,12 @@ export function masthead() {
 
   addEventListener("hashchange", update);
   update();
-  const logo = h("img", { src: "/assets/icon.svg", alt: "", width: 26, height: 26 });
+  const logo = h("img", { src: served("/assets/icon.svg"), alt: "", width: 26, height: 26 });
   return h(
     "header.masthead",
     {},
     h("div.trail", {}, h("a.brand", { href: "#/", title: "All datasets" }, logo, "Basketry"), place),
     tabs,
-    h("div.actions", {}, h("a.button.quiet", { href: "/docs" }, "API"), keyButton(), themeButton()),
+    h("div.actions", {}, h("a.button.quiet", { href: served("/docs") }, "API"), keyButton(), themeButton()),
   );
 }

@@ -1,6 +1,6 @@
 // Downloads the whole result, not just the page.
 
-import { key, request } from "../../api/client.js";
+import { key, request, served } from "../../api/client.js";
 import { resultsUrl } from "../../api/search.js";
 import { h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
@@ -35,7 +35,7 @@ function openExport(shown) {
   const viewing = merge(ordering, { sort, most_frequent: page.most_frequent });
 
   const links = FORMATS.filter(({ rulesOnly }) => ofRules || !rulesOnly).map(({ format, title, about }) => {
-    const href = resultsUrl(search, merge(viewing, { format }));
+    const url = resultsUrl(search, merge(viewing, { format }));
     const download = `${search.dataset}-${search.kind}.${format}`;
     // A plain link streams to disk, but cannot carry the key.
     /** @param {Event} event */
@@ -44,11 +44,16 @@ function openExport(shown) {
       event.preventDefault();
       status.load(async (signal, report) => {
         report("Downloading", null);
-        save(await (await request(href, { signal })).blob(), download);
+        save(await (await request(url, { signal })).blob(), download);
         return null;
       });
     };
-    return h("a.choice", { href, download, onclick }, h("strong", {}, title), h("span.muted", {}, about));
+    return h(
+      "a.choice",
+      { href: served(url), download, onclick },
+      h("strong", {}, title),
+      h("span.muted", {}, about),
+    );
   });
   const title = `Export ${counted(page.total, ofRules ? "rule" : "itemset")}`;
   return openDialog("modal", title, h("div.choices", {}, ...links), status.element).addEventListener(
