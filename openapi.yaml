@@ -3239,6 +3239,23 @@ components:
           - string
           - 'null'
           description: What to do instead.
+        readings:
+          type: array
+          items:
+            type: string
+          description: 'With `ambiguous_data`: the ways to read the upload, each as a query string to add.'
+        near:
+          type: array
+          items:
+            type: string
+          description: 'With `unknown_item`: names like the one that was given, best first.'
+        suggested_min_count:
+          type:
+          - integer
+          - 'null'
+          format: uint32
+          minimum: 0
+          description: 'With `too_many_results`: a `min_count` that fits, or null if none was found.'
       required:
       - type
       - title
@@ -3246,7 +3263,6 @@ components:
       - detail
       - code
       - hint
-      additionalProperties: true
       description: A problem document (RFC 9457).
     PublicRecommendation:
       type: object

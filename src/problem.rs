@@ -17,7 +17,23 @@ pub struct Problem {
     /// What to do instead.
     pub hint: Option<String>,
     #[serde(flatten)]
+    #[schemars(with = "Extra")]
     extra: Map<String, Value>,
+}
+
+// The fields that some errors add. Only the spec needs this: an error carries them as JSON.
+#[derive(JsonSchema)]
+#[expect(dead_code)]
+struct Extra {
+    /// With `ambiguous_data`: the ways to read the upload, each as a query string to add.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    readings: Vec<String>,
+    /// With `unknown_item`: names like the one that was given, best first.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    near: Vec<String>,
+    /// With `too_many_results`: a `min_count` that fits, or null if none was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggested_min_count: Option<u32>,
 }
 
 impl From<Error> for Problem {

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod environment;
 mod logging;
 mod mine;
 mod resources;
@@ -16,6 +17,7 @@ pub fn main() -> ExitCode {
         .arg_required_else_help(true)
         .subcommand(serve::command())
         .subcommand(mine::command())
+        .mut_subcommands(environment::ignore_empty_variables)
         .get_matches();
     let outcome = match arguments.subcommand() {
         Some(("serve", flags)) => serve::run(flags),

@@ -11,7 +11,7 @@ pub struct Resources {
     threads: Option<NonZeroUsize>,
     /// Memory for datasets, uploads, searches and results, like 512MiB; by default half of what the
     /// machine or container has
-    #[arg(long, env = "BASKETRY_MEMORY_LIMIT", value_name = "SIZE")]
+    #[arg(long, env = "BASKETRY_MEMORY_LIMIT", value_name = "SIZE", value_parser = size_from(ByteSize::mib(1)))]
     memory_limit: Option<ByteSize>,
 }
 
@@ -24,6 +24,14 @@ impl Resources {
         let limit = self.memory_limit.map(|limit| limit.0).or_else(|| Some(memory()? / 2));
         let unknown = || Code::Internal.because("The size of memory is unknown").hint("Set --memory-limit.");
         Ok(limit.ok_or_else(unknown)? as usize)
+    }
+}
+
+/// Parses a size. One below `least` would refuse all work, and is most likely a number that lacks its unit.
+pub fn size_from(least: ByteSize) -> impl Fn(&str) -> Result<ByteSize, String> + Clone {
+    move |text| match text.parse()? {
+        size if size >= least => Ok(size),
+        size => Err(format!("{size} is too small: give at least {least}, with a unit, as in 512MiB")),
     }
 }
 

@@ -1,7 +1,7 @@
 //! `basketry serve`.
 
 use super::logging;
-use super::resources::Resources;
+use super::resources::{Resources, size_from};
 use crate::http::{self, Access};
 use crate::service::{Service, Settings, is_valid_id};
 use axum::http::{HeaderValue, Uri};
@@ -35,6 +35,7 @@ struct Flags {
     resources: Resources,
     /// The largest upload, after unpacking
     #[arg(long, env = "BASKETRY_MAX_UPLOAD", value_name = "SIZE", default_value = "4GiB")]
+    #[arg(value_parser = size_from(ByteSize::kib(1)))]
     max_upload: ByteSize,
     /// Time for a request's search
     #[arg(long, env = "BASKETRY_TIME_LIMIT", value_name = "SECONDS", default_value = "60")]
@@ -87,6 +88,11 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     let flags = Flags::from_arg_matches(arguments).expect("clap has checked the flags");
     let (access, settings) = (flags.access()?, flags.settings()?);
     logging::start(flags.log_format, flags.log_level);
+    // What a reader unpacks is as large and as private as the data, so it belongs on the same disk.
+    tempfile::env::override_temp_dir(&flags.data_dir).expect("nothing has set it before");
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "the limit on open files could not be raised");
+    }
     let runtime = tokio::runtime::Runtime::new().map_err(cannot("start its threads"))?;
     let outcome = runtime.block_on(serve(&flags, access, settings));
     // Dropping what is still in progress cancels its work, which then needs a moment to notice.
@@ -203,9 +209,11 @@ fn base_path(text: &str) -> Result<String, &'static str> {
     is_path.then(|| path.to_owned()).ok_or("expected a path like /basketry, of letters, digits and . _ ~ -")
 }
 
-/// As a browser would send it.
+/// As a browser would send it: in lower case, and without its scheme's default port.
 fn origin(text: &str) -> Result<HeaderValue, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let default_port = if origin.starts_with("https:") { ":443" } else { ":80" };
+    let origin = origin.strip_suffix(default_port).unwrap_or(&origin);
     let is_origin = |uri: Uri| uri.scheme().is_some() && uri.path() == "/" && uri.query().is_none();
     let header = origin.parse().ok().filter(|_| !origin.contains('*') && origin.parse().is_ok_and(is_origin));
     header.ok_or("expected one site's scheme and host, like https://shop.example")

@@ -1,6 +1,7 @@
 //! The HTTP interface: routes, guards, the spec and the embedded pages. It holds no mining logic.
 
 mod body;
+mod connections;
 mod guard;
 mod metrics;
 mod observe;

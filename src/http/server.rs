@@ -1,9 +1,13 @@
 //! Connections: accepting them, dropping those that stall, and letting them finish at a stop.
 
+use super::connections::{Connections, MOST_HEADER_BYTES, Place};
 use super::{Access, App, Metrics, body, router};
 use crate::service::Service;
 use axum::Router;
+use futures_util::TryFutureExt;
+use http_body_util::BodyExt;
 use hyper::server::conn::http1;
+use hyper::service::{Service as _, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use std::io::{self, IoSlice};
@@ -11,35 +15,38 @@ use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::time::{Sleep, sleep, timeout};
 
-/// The buffers of this many connections are outside the budget, so that a crowded server still answers.
-const FREE_CONNECTIONS: usize = 256;
-const MOST_HEADER_BYTES: usize = 64 << 10;
 /// Within the ten seconds that Docker allows before it kills.
 const GRACE: Duration = Duration::from_secs(8);
-const LINGER: Duration = Duration::from_secs(2);
+/// A refused body is read to its end unless it pauses for this long,
+const DRAIN_PAUSE: Duration = Duration::from_secs(5);
+/// takes this long in all,
+const DRAIN_TIME: Duration = Duration::from_secs(300);
+/// or is this much larger than an upload may be.
+const DRAIN_EXCESS: u64 = 4 << 30;
 
 /// Answers requests until the service is told to stop, then lets those in progress finish.
 pub async fn serve(listener: TcpListener, service: Arc<Service>, access: Access, client_timeout: Duration) {
     let app = Arc::new(App { service, access, metrics: Metrics::new(), client_timeout });
     // Each open connection holds a receiver.
     let (router, open) = (router(app.clone()), watch::Sender::new(()));
+    let memory = app.service.reserve(0).expect("nothing always fits");
+    let connections = Connections::new(memory, app.service.settings().memory_limit);
     let accept = async {
         loop {
             match listener.accept().await {
                 Ok((stream, _)) => {
-                    let bytes = if open.receiver_count() < FREE_CONNECTIONS { 0 } else { MOST_HEADER_BYTES };
-                    let Ok(memory) = app.service.reserve(bytes) else { continue };
-                    let (conversation, place) =
-                        (converse(stream, router.clone(), app.clone()), open.subscribe());
-                    tokio::spawn(async move { (conversation.await, place, memory) });
+                    let Some(place) = connections.admit().await else { continue };
+                    let (eviction, open) = (place.eviction(), open.subscribe());
+                    let conversation = converse(stream, place, eviction.clone(), router.clone(), app.clone());
+                    tokio::spawn(async move { (conversation.await, eviction, open) });
                 }
+                Err(error) if is_out_of_descriptors(&error) && connections.evict().await => (),
                 Err(error) => {
-                    // Usually the process is out of descriptors, and soon will not be.
                     tracing::warn!(%error, "a connection was not accepted");
                     sleep(Duration::from_millis(100)).await;
                 }
@@ -53,38 +60,77 @@ pub async fn serve(listener: TcpListener, service: Arc<Service>, access: Access,
     }
 }
 
+fn is_out_of_descriptors(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE))
+}
+
 /// A connection's errors are its client's doing, and end only that connection.
-async fn converse(mut stream: TcpStream, router: Router, app: Arc<App>) {
+async fn converse(
+    mut stream: TcpStream,
+    place: Arc<Place>,
+    mut eviction: watch::Receiver<bool>,
+    router: Router,
+    app: Arc<App>,
+) {
     let _ = stream.set_nodelay(true);
-    let mut stopping = pin!(app.service.stopping());
+    let mut must_close = pin!(async {
+        tokio::select! { () = app.service.stopping() => (), _ = eviction.wait_for(|&is_due| is_due) => () }
+    });
     {
-        let io = Impatient { stream: &mut stream, patience: app.client_timeout, stalled: None };
+        let router = TowerToHyperService::new(router);
+        let answer = service_fn(|request| {
+            let exchange = place.begin_exchange();
+            // The exchange lasts as long as the answer's body, which holds this closure.
+            let hold = move |error| {
+                let _exchange = &exchange;
+                error
+            };
+            router.call(request).map_ok(|response| response.map(|body| body.map_err(hold)))
+        });
+        let io =
+            Impatient { stream: &mut stream, place: &place, patience: app.client_timeout, stalled: None };
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
                 .header_read_timeout(app.client_timeout)
                 .max_header_size(MOST_HEADER_BYTES)
                 .max_buf_size(body::READ_BYTES)
-                .serve_connection(TokioIo::new(io), TowerToHyperService::new(router))
+                .serve_connection(TokioIo::new(io), answer)
         );
         tokio::select! {
             biased;
             _ = &mut connection => (),
-            () = &mut stopping => {
-                connection.as_mut().graceful_shutdown();
-                let _ = connection.await;
+            () = &mut must_close => {
+                if !place.is_idle() {
+                    connection.as_mut().graceful_shutdown();
+                    let _ = connection.await;
+                }
                 return;
             }
         }
     }
-    // Closing on an unread body resets the connection, and the client may then never see why it was refused.
-    let _ = stream.shutdown().await;
-    let _ = timeout(LINGER, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
+    let most = app.service.settings().max_upload.saturating_add(DRAIN_EXCESS);
+    tokio::select! { _ = timeout(DRAIN_TIME, drain(&mut stream, most, &place)) => (), () = must_close => () }
+}
+
+/// Many clients send their whole body before they read. Closing on what is unread would reset the
+/// connection, and they would see a broken pipe instead of the reason why they were refused.
+async fn drain(stream: &mut TcpStream, most: u64, place: &Place) -> io::Result<()> {
+    stream.shutdown().await?;
+    let (mut rest, mut scrap) = (stream.take(most), Vec::with_capacity(MOST_HEADER_BYTES));
+    loop {
+        place.mark_idle();
+        if timeout(DRAIN_PAUSE, rest.read_buf(&mut scrap)).await?? == 0 {
+            return Ok(());
+        }
+        scrap.clear();
+    }
 }
 
 /// A stream whose writes fail when the client takes nothing for too long.
 struct Impatient<'a> {
     stream: &'a mut TcpStream,
+    place: &'a Place,
     patience: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
@@ -123,6 +169,8 @@ impl AsyncWrite for Impatient<'_> {
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        // Hyper flushes only when it has written all that it holds.
+        self.place.flushed();
         Pin::new(&mut self.stream).poll_flush(context)
     }
 

@@ -1,8 +1,7 @@
 //! What an upload's `Content-Type` says about its body.
 
 use crate::common::{Answer, Server};
-use crate::items;
-use std::io::{Cursor, Write};
+use crate::{items, workbook};
 
 const LATIN: &[u8] = b"th\xE9,jam\nth\xE9\n";
 
@@ -43,23 +42,7 @@ fn a_charset_is_the_encoding_unless_a_parameter_or_a_byte_order_mark_differs() {
 
 #[test]
 fn a_charset_does_not_apply_to_a_binary_format() {
-    let sheet =
-        r#"<worksheet><sheetData><row r="1"><c r="A1" t="str"><v>thé</v></c></row></sheetData></worksheet>"#;
-    let link = |kind: &str, target: &str| {
-        let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
-        format!(r#"<Relationships><Relationship Id="s" Type="{kind}" Target="{target}"/></Relationships>"#)
-    };
-    let mut workbook = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in [
-        ("_rels/.rels", &*link("officeDocument", "xl/workbook.xml")),
-        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="a" r:id="s"/></sheets></workbook>"#),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/a.xml")),
-        ("xl/worksheets/a.xml", sheet),
-    ] {
-        workbook.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        workbook.write_all(xml.as_bytes()).unwrap();
-    }
-    let (server, workbook) = (Server::start(&[]), workbook.finish().unwrap().into_inner());
+    let (server, workbook) = (Server::start(&[]), workbook());
     for charset in ["utf-8", "latin1", "utf-16", "binary"] {
         let answer =
             put(&server, "&header=false", &format!("application/octet-stream; charset={charset}"), &workbook);

@@ -23,6 +23,7 @@ fn assert_restart_finds(server: &mut Server, expected: &[&str], step: &str) {
     server.restart();
     assert_eq!(items(server, DATASET), expected, "{step}");
     assert_eq!(server.dataset_files().len(), 1, "{step}");
+    assert!(!server.folder().join("set-aside").exists(), "{step}");
 }
 
 #[test]
@@ -51,7 +52,8 @@ fn an_error_or_a_panic_fails_only_its_own_request() {
 #[test]
 fn a_crash_leaves_the_old_or_the_new() {
     let before = STEPS_BEFORE_COMMIT.map(|step| (step, &OLD[..]));
-    for (step, expected) in before.into_iter().chain(["committed", "remove"].map(|step| (step, &["new"][..])))
+    for (step, expected) in
+        before.into_iter().chain(["committed", "rename", "remove"].map(|step| (step, &["new"][..])))
     {
         let mut server = failing(step, "crash");
         assert!(server.try_call("PUT", DATASET, &[], NEW.as_bytes()).is_err(), "{step}");
@@ -61,9 +63,11 @@ fn a_crash_leaves_the_old_or_the_new() {
 
 #[test]
 fn a_commit_that_only_seemed_to_fail_keeps_its_file() {
-    let mut server = failing("committed", "error");
-    server.put(DATASET, NEW).problem(500, "internal");
-    assert_restart_finds(&mut server, &["new"], "committed");
+    for (step, how) in [("committed", "error"), ("rename", "error"), ("rename", "full")] {
+        let mut server = failing(step, how);
+        server.put(DATASET, NEW).problem(500, "internal");
+        assert_restart_finds(&mut server, &["new"], step);
+    }
 }
 
 #[test]
@@ -72,6 +76,7 @@ fn a_file_that_cannot_be_removed_goes_at_the_next_start() {
     server.put(DATASET, NEW).json(200);
     assert_eq!(server.dataset_files().len(), 2);
     assert_restart_finds(&mut server, &["new"], "remove");
+    assert!(server.log().contains("removed the file of a replaced or deleted dataset"));
 }
 
 #[test]

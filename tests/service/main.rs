@@ -5,22 +5,27 @@ mod common;
 
 mod access;
 mod base_path;
+#[cfg(target_os = "linux")]
+mod connections;
 mod content_types;
 mod datasets;
 mod durability;
 // Only a debug build has failpoints.
 #[cfg(debug_assertions)]
 mod failures;
+mod flags;
 mod jobs;
 mod limits;
 mod operations;
 mod public;
+mod recovery;
 mod sharing;
 #[cfg(target_os = "linux")]
 mod soak;
 mod spec;
 
 use serde_json::{Value, json};
+use std::io::{Cursor, Write};
 
 const SMALL: &str = r#"[["p", "q"], ["p", "q"], ["p"]]"#;
 
@@ -41,4 +46,25 @@ fn endless_job() -> Value {
 /// The names of the items of the dataset at `path`, most frequent first.
 fn items(server: &common::Server, path: &str) -> Vec<String> {
     server.rows(&format!("{path}/items")).iter().map(|row| row["item"].as_str().unwrap().to_owned()).collect()
+}
+
+/// An xlsx file whose one cell is `thé`.
+fn workbook() -> Vec<u8> {
+    let sheet =
+        r#"<worksheet><sheetData><row r="1"><c r="A1" t="str"><v>thé</v></c></row></sheetData></worksheet>"#;
+    let link = |kind: &str, target: &str| {
+        let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!(r#"<Relationships><Relationship Id="s" Type="{kind}" Target="{target}"/></Relationships>"#)
+    };
+    let mut workbook = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in [
+        ("_rels/.rels", &*link("officeDocument", "xl/workbook.xml")),
+        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="a" r:id="s"/></sheets></workbook>"#),
+        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/a.xml")),
+        ("xl/worksheets/a.xml", sheet),
+    ] {
+        workbook.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        workbook.write_all(xml.as_bytes()).unwrap();
+    }
+    workbook.finish().unwrap().into_inner()
 }

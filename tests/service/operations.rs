@@ -71,3 +71,14 @@ fn the_pages_carry_everything_that_they_load() {
     }
     server.upload("example", server.get("/example.csv").text);
 }
+
+#[test]
+fn every_metric_has_its_help() {
+    let server = Server::start(&[]);
+    server.get("/health");
+    let metrics = server.get("/metrics").text;
+    let names: Vec<_> =
+        metrics.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()).collect();
+    assert!(names.len() > 10);
+    names.iter().for_each(|name| assert!(metrics.contains(&format!("# HELP {name} ")), "{name}"));
+}

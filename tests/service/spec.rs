@@ -55,6 +55,22 @@ fn every_route_has_an_example_and_takes_only_its_described_parameters() {
     }
 }
 
+#[test]
+fn the_spec_has_the_fields_that_problems_add() {
+    let server = Server::start(&[]);
+    let spec: Value = yaml_serde::from_str(&server.get("/openapi.yaml").text).unwrap();
+    let dataset = server.upload("d", json!([(0..60).collect::<Vec<_>>()]).to_string());
+    let problems = [
+        ("readings", server.post("/v1/datasets", "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n")),
+        ("near", server.get(&format!("{dataset}/rules?include=z"))),
+        ("suggested_min_count", server.get(&format!("{dataset}/itemsets?min_count=1"))),
+    ];
+    for (field, problem) in problems {
+        assert!(problem.json(422).get(field).is_some(), "{}", problem.text);
+        assert!(spec["components"]["schemas"]["Problem"]["properties"][field].is_object(), "{field}");
+    }
+}
+
 /// Ids, times and scores may differ from the example's, but not the shape of the answer.
 #[test]
 fn the_examples_give_the_answers_shown() {
