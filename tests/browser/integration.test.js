@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { ROOT, eventually, startBrowser, startService } from "./harness.js";
 
-const KEY = "change-this-write-key";
+const KEY = "change-this-key";
 const manual = await readFile(`${ROOT}/docs/integration.md`, "utf8");
 
 function examples(language) {
@@ -22,19 +22,21 @@ const site = createServer((_, response) => {
 }).listen(0, "127.0.0.1");
 await once(site, "listening");
 const origin = `http://127.0.0.1:${site.address().port}`;
-const flags = ["--read-key", "change-this-read-key", "--cors-origin", origin];
+const flags = ["--public-dataset", "shop", "--cors-origin", origin];
 const [service, browser] = await Promise.all([startService({ key: KEY, flags }), startBrowser()]);
 after(() => Promise.all([service.stop(), browser.close(), site.close()]));
 
 await service.store("shop", await readFile(`${ROOT}/examples/groceries.csv`, "utf8"));
 const { total } = await service.get("/v1/datasets/shop/rules?min_support=0.01");
 
-test("an allowed site's page recommends and pages with the read key", async () => {
+test("an allowed site's page recommends with no key", async () => {
+  const { data } = await service.get("/v1/datasets/shop/recommendations?item=sausages&item=peppers&limit=3");
+  const expected = data.map(({ item }) => item);
+  assert.equal(expected.length, 3);
   const page = await browser.newPage();
   await page.goto(origin);
-  assert.ok(total > 100, "there is more than one page");
-  await eventually(() => page.title(), `${total} rules`);
-  assert.equal(await page.locator("li").count(), 3);
+  await eventually(() => page.locator("li").allTextContents(), expected);
+  assert.ok(!examples("js").includes("Authorization"));
 });
 
 test("Python uploads, runs a job and streams its results", () => {
