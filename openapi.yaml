@@ -653,16 +653,16 @@ paths:
           type: array
           items:
             type: string
-      - name: exclude
+      - name: where
         in: query
-        description: Remove this item from the data.
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
         schema:
           type: array
           items:
             type: string
-      - name: where
+      - name: exclude
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: Remove this item from the data.
         schema:
           type: array
           items:
@@ -842,16 +842,16 @@ paths:
           type: array
           items:
             type: string
-      - name: exclude
+      - name: where
         in: query
-        description: Remove this item from the data.
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
         schema:
           type: array
           items:
             type: string
-      - name: where
+      - name: exclude
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: Remove this item from the data.
         schema:
           type: array
           items:
@@ -888,6 +888,11 @@ paths:
           type: array
           items:
             type: string
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
       - name: max_antecedent
         in: query
         description: The most items on the left of a rule.
@@ -904,11 +909,6 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
-      - name: target
-        in: query
-        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
-        schema:
-          type: string
       - name: prune
         in: query
         description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
@@ -1049,7 +1049,7 @@ paths:
       - Mining
       summary: Count itemsets or rules
       description: |-
-        It keeps no results, so it can count far more than would fit in memory. It needs a threshold.
+        It keeps no results, so it can count far more than would fit in memory. It needs a threshold. Under `most_frequent` it holds that many, and under `adjust` their p-values.
 
         Example: `GET /v1/datasets/groceries/counts?min_support=0.01`
       operationId: count_results
@@ -1115,16 +1115,16 @@ paths:
           type: array
           items:
             type: string
-      - name: exclude
+      - name: where
         in: query
-        description: Remove this item from the data.
+        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
         schema:
           type: array
           items:
             type: string
-      - name: where
+      - name: exclude
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: Remove this item from the data.
         schema:
           type: array
           items:
@@ -1161,6 +1161,11 @@ paths:
           type: array
           items:
             type: string
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
       - name: max_antecedent
         in: query
         description: The most items on the left of a rule.
@@ -1177,11 +1182,6 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
-      - name: target
-        in: query
-        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
-        schema:
-          type: string
       - name: prune
         in: query
         description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
@@ -1247,7 +1247,7 @@ paths:
           type: string
       - name: search
         in: query
-        description: Part of an item's name, in any letter case.
+        description: Part of an item's name, in any letter case, with or without accents. An item of just that name comes first.
         schema:
           type: string
       - name: where
@@ -1257,6 +1257,21 @@ paths:
           type: array
           items:
             type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
       - name: limit
         in: query
         description: Rows on the page; 100 by default.
@@ -1320,7 +1335,7 @@ paths:
           type: string
       - name: include
         in: query
-        description: Every result holds this item.
+        description: Only transactions that hold this item.
         schema:
           type: array
           items:
@@ -1328,6 +1343,13 @@ paths:
       - name: where
         in: query
         description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data.
         schema:
           type: array
           items:
@@ -1481,6 +1503,11 @@ paths:
           type: array
           items:
             type: string
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
       - name: by
         in: query
         description: 'An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.'
@@ -1508,11 +1535,6 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
-      - name: target
-        in: query
-        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
-        schema:
-          type: string
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -1578,7 +1600,7 @@ paths:
           type: string
       - name: include
         in: query
-        description: Every result holds this item.
+        description: Every rule holds this item.
         schema:
           type: array
           items:
@@ -1597,6 +1619,11 @@ paths:
           type: array
           items:
             type: string
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
       - name: where
         in: query
         description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
@@ -1619,11 +1646,6 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
-      - name: target
-        in: query
-        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
-        schema:
-          type: string
       - name: limit
         in: query
         description: Rules on the page; 20 by default.
@@ -1654,7 +1676,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Insights'
+                $ref: '#/components/schemas/InsightPage'
               example:
                 data:
                 - antecedent:
@@ -1718,6 +1740,14 @@ paths:
           type: array
           items:
             type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
       - name: limit
         in: query
         description: Items to recommend; 10 by default.
@@ -1829,16 +1859,16 @@ paths:
                   items:
                     type: string
                   description: Every result holds this item.
-                exclude:
-                  type: array
-                  items:
-                    type: string
-                  description: Remove this item from the data.
                 where:
                   type: array
                   items:
                     type: string
                   description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+                exclude:
+                  type: array
+                  items:
+                    type: string
+                  description: Remove this item from the data.
                 max_transaction_length:
                   type: integer
                   format: int64
@@ -1865,6 +1895,11 @@ paths:
                   items:
                     type: string
                   description: The right side of a rule holds this item.
+                target:
+                  type:
+                  - string
+                  - number
+                  description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
                 max_antecedent:
                   type: integer
                   format: int64
@@ -1877,11 +1912,6 @@ paths:
                   minimum: 1
                   maximum: 4294967295
                   description: The most items on the right of a rule.
-                target:
-                  type:
-                  - string
-                  - number
-                  description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
                 prune:
                   type: string
                   enum:
@@ -2532,6 +2562,11 @@ components:
           - number
           - 'null'
           description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        p_adjusted:
+          type:
+          - number
+          - 'null'
+          description: Fisher's p after `adjust`, when that is given.
         transactions:
           type: integer
           format: uint32
@@ -2680,6 +2715,11 @@ components:
           - number
           - 'null'
           description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        p_adjusted:
+          type:
+          - number
+          - 'null'
+          description: Fisher's p after `adjust`, when that is given.
         expected_count:
           type: number
           format: double
@@ -2699,7 +2739,7 @@ components:
       - conviction
       - expected_count
       description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
-    Insights:
+    InsightPage:
       type: object
       properties:
         data:
@@ -2741,7 +2781,7 @@ components:
       - next
       - transactions
       - notes
-      description: Rules that are unlikely to be chance, by how far `count` exceeds `expected_count`.
+      description: A page, with what holds for the whole list.
     ItemCount:
       type: object
       properties:
@@ -2837,7 +2877,7 @@ components:
       - min_count
       - most_frequent
       - notes
-      description: What a page says about the search behind it.
+      description: A page, with what holds for the whole list.
     Job:
       type: object
       properties:
@@ -2937,131 +2977,6 @@ components:
           description: Each length that occurs, in ascending order.
       required:
       - data
-    MinedRule:
-      type: object
-      properties:
-        antecedent:
-          type: array
-          items:
-            type: string
-          description: Item names, in byte order.
-        consequent:
-          type: array
-          items:
-            type: string
-          description: Item names, in byte order.
-        count:
-          type: integer
-          description: Transactions that hold both sides.
-        antecedent_count:
-          type: integer
-          description: Transactions that hold the antecedent.
-        consequent_count:
-          type: integer
-          description: Transactions that hold the consequent.
-        support:
-          type:
-          - number
-          - 'null'
-          description: The share of transactions that hold both sides.
-        confidence:
-          type:
-          - number
-          - 'null'
-          description: The share of transactions with the antecedent that also hold the consequent.
-        lift:
-          type:
-          - number
-          - 'null'
-          description: The count over what independence predicts.
-        leverage:
-          type:
-          - number
-          - 'null'
-          description: The support minus what independence predicts.
-        conviction:
-          type:
-          - number
-          - 'null'
-          description: How much more often the rule would fail under independence; null if it never fails.
-        jaccard:
-          type:
-          - number
-          - 'null'
-          description: The share of transactions with either side that hold both.
-        cosine:
-          type:
-          - number
-          - 'null'
-          description: The geometric mean of the confidences in the two directions.
-        kulczynski:
-          type:
-          - number
-          - 'null'
-          description: The mean of the confidences in the two directions.
-        imbalance:
-          type:
-          - number
-          - 'null'
-          description: How unequal the counts of the two sides are, from 0 to 1.
-        certainty:
-          type:
-          - number
-          - 'null'
-          description: The share of the way from the consequent's support to 1 that the confidence covers.
-        zhang:
-          type:
-          - number
-          - 'null'
-          description: Zhang's measure, from -1 (never together) to 1.
-        odds_ratio:
-          type:
-          - number
-          - 'null'
-          description: The odds of the consequent with the antecedent, over its odds without.
-        phi:
-          type:
-          - number
-          - 'null'
-          description: The correlation of the two sides, from -1 to 1.
-        chi_squared:
-          type:
-          - number
-          - 'null'
-          description: Pearson's statistic, without Yates's correction.
-        p_value:
-          type:
-          - number
-          - 'null'
-          description: Fisher's one-sided exact test, unadjusted.
-        confidence_low:
-          type:
-          - number
-          - 'null'
-          description: The lower end of Wilson's two-sided 95% interval for the confidence.
-        improvement:
-          type:
-          - number
-          - 'null'
-          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
-        p_adjusted:
-          type:
-          - number
-          - 'null'
-          format: double
-          description: Fisher's p after `adjust`, when that is given.
-      required:
-      - antecedent
-      - consequent
-      - count
-      - antecedent_count
-      - consequent_count
-      - support
-      - confidence
-      - lift
-      - leverage
-      - conviction
-      description: 'An association rule: transactions that hold the antecedent tend to hold the consequent.'
     Note:
       type: object
       properties:
@@ -3538,6 +3453,11 @@ components:
           - number
           - 'null'
           description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        p_adjusted:
+          type:
+          - number
+          - 'null'
+          description: Fisher's p after `adjust`, when that is given.
       required:
       - antecedent
       - consequent
@@ -3556,7 +3476,7 @@ components:
         data:
           type: array
           items:
-            $ref: '#/components/schemas/MinedRule'
+            $ref: '#/components/schemas/Rule'
         total:
           type: integer
           format: uint
@@ -3605,7 +3525,7 @@ components:
       - min_count
       - most_frequent
       - notes
-      description: What a page says about the search behind it.
+      description: A page, with what holds for the whole list.
     Segment:
       type: object
       properties:
@@ -3709,6 +3629,11 @@ components:
           - number
           - 'null'
           description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        p_adjusted:
+          type:
+          - number
+          - 'null'
+          description: Fisher's p after `adjust`, when that is given.
       required:
       - segment
       - transactions

@@ -1,36 +1,98 @@
 //! The library's front door.
 
-use basketry_base::budget::Work;
-use basketry_base::error::Result;
-use basketry_engine::dataset::{Dataset, Item};
+use crate::limits::Limits;
+use basketry_base::budget::{Budget, Work};
+use basketry_base::error::{Code, Result};
+use basketry_engine::analysis::{Analysis, CountResults, Recommender};
+use basketry_engine::columns::{Itemset, Rule};
+use basketry_engine::dataset::Dataset;
 use basketry_engine::page::Note;
-use basketry_engine::params::{Param, Params};
-use basketry_engine::query::{
-    ITEMSET_KIND, KIND, Kind, MINING_PARAMS, ORDER, Plan, Purpose, RULE_PARAMS, SORT, Sort,
-};
-use basketry_engine::rule::{Measures, Rule};
+use basketry_engine::params::{Param, Parameters, Params, invalid};
+use basketry_engine::query::{Kind, Plan, Purpose, Query, Sort, Sorting};
+use basketry_engine::results::SortedRows;
+use basketry_engine::view::{Selection, Views};
 use basketry_formats::read::{self, Options, READING_PARAMS, Reading};
-use basketry_formats::write::Itemset;
-use basketry_mining::rules::{RuleSink, Split};
-use basketry_mining::{Group, Sink, Stack};
 use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
 use std::sync::Arc;
 
-/// Transactions, ready to mine.
-///
-/// Parameters are names and values as the HTTP interface takes them. Every call uses all cores and,
-/// unlike the service, has no limit on memory or time, so [`count`](Self::count) a search that may be large.
+/// Transactions, ready for questions. Any number of threads may ask at once.
 pub struct Baskets {
-    dataset: Arc<Dataset>,
+    views: Arc<Views>,
     notes: Vec<Note>,
+    limits: Limits,
+    budget: Arc<Budget>,
+}
+
+/// Makes [`Baskets`] from a file or bytes in any format and layout, or from lists of names.
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    options: Options,
+    limits: Limits,
+}
+
+impl Loader {
+    /// Overrides what would be guessed about the data.
+    #[must_use]
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// They hold for reading, and for every question after it.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    pub fn path(self, path: impl AsRef<Path>) -> Result<Baskets> {
+        let unreadable =
+            |error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", path.as_ref()));
+        self.file(&File::open(&path).map_err(unreadable)?)
+    }
+
+    /// The readers work on files, so the bytes are copied to a temporary one.
+    pub fn bytes(self, bytes: &[u8]) -> Result<Baskets> {
+        let copy = || -> io::Result<File> {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(bytes).and_then(|()| file.rewind()).map(|()| file)
+        };
+        self.file(
+            &copy()
+                .map_err(|error| Code::Internal.because(format!("Cannot write a temporary file: {error}")))?,
+        )
+    }
+
+    pub fn file(self, file: &File) -> Result<Baskets> {
+        self.load(|options, work| {
+            let Reading { dataset, report } = read::read(file, options, u64::MAX, work)?;
+            Ok((dataset, report.notes))
+        })
+    }
+
+    /// A transaction for each list of names.
+    pub fn rows(self, rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>) -> Result<Baskets> {
+        self.load(|_, work| Ok((Dataset::from_rows(rows, work)?, Vec::new())))
+    }
+
+    fn load(self, read: impl FnOnce(&Options, &Work) -> Result<(Dataset, Vec<Note>)>) -> Result<Baskets> {
+        let Self { options, limits } = self;
+        let budget = Budget::new(limits.memory.unwrap_or(isize::MAX as usize));
+        let (dataset, notes) = read(&options, &limits.work(&budget, 0))?;
+        let views = Views::new(dataset);
+        budget.add_cache(Arc::<Views>::downgrade(&views));
+        Ok(Baskets { views, notes, limits, budget })
+    }
 }
 
 impl Baskets {
-    /// Reads a file in any format and layout. The reading `parameters` override what is guessed.
-    pub fn read(file: &File, parameters: &[(&str, &str)]) -> Result<Self> {
-        let options = Options::new(&checked(parameters, &[READING_PARAMS])?)?;
-        let Reading { dataset, report } = read::read(file, &options, u64::MAX, &work())?;
-        Ok(Self { dataset: Arc::new(dataset), notes: report.notes })
+    /// Reads a file, guessing all about it and with no limits. [`Self::loader`] has the other ways.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::loader().path(path)
+    }
+
+    pub fn loader() -> Loader {
+        Loader::default()
     }
 
     /// What reading guessed, dropped or merged.
@@ -38,78 +100,77 @@ impl Baskets {
         &self.notes
     }
 
+    /// Mines itemsets. They are held compactly, and sorted and spelled out only as far as they are read.
+    pub fn mine_itemsets(
+        &self,
+        query: &Query,
+        sorting: &Sorting,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Itemset>> + use<>> {
+        if query.kind == Some(Kind::Rules) {
+            return Err(invalid("kind", "is `rules`, which are not itemsets").hint("Call `mine_rules`."));
+        }
+        self.mine(query, sorting).map(SortedRows::itemsets)
+    }
+
+    /// Mines rules, whatever the query's `kind`, in the same way.
+    pub fn mine_rules(
+        &self,
+        query: &Query,
+        sorting: &Sorting,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Rule>> + use<>> {
+        self.mine(&query.clone().kind(Kind::Rules), sorting)
+    }
+
+    /// Answers any [`Analysis`], such as [`FindInsights`](crate::FindInsights) or [`CountResults`].
+    pub fn ask<A: Analysis>(&self, analysis: &A) -> Result<A::Answer> {
+        analysis.run(&self.views, &self.work())
+    }
+
+    /// Learns once from the transactions of `selection`, to recommend for many carts.
+    pub fn recommender(&self, selection: &Selection) -> Result<Recommender> {
+        Recommender::new(&self.views, selection, &self.work())
+    }
+
+    fn mine(&self, query: &Query, sorting: &Sorting) -> Result<SortedRows> {
+        let plan = Plan::new(&self.views, query, Purpose::Stream)?;
+        let (sort, results) = (Sort::new(plan.kind(), sorting)?, plan.run(&self.work())?);
+        // The caller reads at its own pace, so no clock runs for that.
+        let work = self.limits.untimed_work(&self.budget, self.views.dataset().bytes() + results.bytes());
+        let all = 0..results.total();
+        Ok(SortedRows::new(Arc::new(results), sort, all, false, work))
+    }
+
+    fn work(&self) -> Work {
+        self.limits.work(&self.budget, self.views.dataset().bytes())
+    }
+}
+
+/// The same, with parameters as names and values, the way that the HTTP interface takes them.
+impl Baskets {
+    /// Reads a file in any format and layout. The reading `parameters` override what is guessed.
+    pub fn read(file: &File, parameters: &[(&str, &str)]) -> Result<Self> {
+        Self::loader().options(Options::new(&checked(parameters, &[READING_PARAMS])?)?).file(file)
+    }
+
     /// The itemsets of a `kind`, in the order of `sort`.
     pub fn itemsets(&self, parameters: &[(&str, &str)]) -> Result<Vec<Itemset>> {
-        let params = checked(parameters, &[&[ITEMSET_KIND, SORT, ORDER], MINING_PARAMS])?;
-        Ok(self.list(Kind::new(&params), &params)?.itemsets)
+        let params = checked(parameters, &[&Query::itemset_params(), &Sorting::params()])?;
+        self.mine_itemsets(&Query::parse(&params)?, &Sorting::parse(&params)?)?.collect()
     }
 
     /// The rules, in the order of `sort`.
     pub fn rules(&self, parameters: &[(&str, &str)]) -> Result<Vec<Rule>> {
-        let params = checked(parameters, &[&[SORT, ORDER], MINING_PARAMS, RULE_PARAMS])?;
-        Ok(self.list(Kind::Rules, &params)?.rules)
+        let params = checked(parameters, &[&Query::rule_params(), &Sorting::params()])?;
+        self.mine_rules(&Query::parse(&params)?, &Sorting::parse(&params)?)?.collect()
     }
 
     /// The number of results of a `kind`, which may be `rules`.
     pub fn count(&self, parameters: &[(&str, &str)]) -> Result<u128> {
-        let params = checked(parameters, &[&[KIND], MINING_PARAMS, RULE_PARAMS])?;
-        Ok(Plan::new(self.dataset.clone(), Kind::new(&params), &params, Purpose::Count)?
-            .count(&work())?
-            .total)
-    }
-
-    fn list(&self, kind: Kind, params: &Params) -> Result<Lists<'_>> {
-        let (sort, work) = (Sort::new(kind, params)?, work());
-        let results = Plan::new(self.dataset.clone(), kind, params, Purpose::Stream)?.run(&work)?;
-        let (all, transactions) = (0..results.total(), results.context().transactions);
-        let mut lists =
-            Lists { dataset: &self.dataset, transactions, itemsets: Vec::new(), rules: Vec::new() };
-        if !all.is_empty() {
-            results.window(sort, all.clone(), &work)?.replay(all, &mut lists)?;
-        }
-        Ok(lists)
+        Ok(self.ask(&CountResults::parse(&checked(parameters, &[&Query::params()])?)?)?.total)
     }
 }
 
 fn checked(parameters: &[(&str, &str)], known: &[&[Param]]) -> Result<Params> {
     let params: Params = parameters.iter().copied().collect();
     params.check(known).map(|()| params)
-}
-
-fn work() -> Work {
-    Work::unlimited(std::thread::available_parallelism().map_or(1, usize::from))
-}
-
-/// Takes sorted results, which come one at a time with their items in order and a rule's consequent last.
-struct Lists<'a> {
-    dataset: &'a Dataset,
-    transactions: u32,
-    itemsets: Vec<Itemset>,
-    rules: Vec<Rule>,
-}
-
-impl Lists<'_> {
-    fn names(&self, items: &[Item]) -> Vec<String> {
-        items.iter().map(|&item| self.dataset.names.get(item as usize).to_owned()).collect()
-    }
-}
-
-impl Sink for Lists<'_> {
-    fn group(&mut self, Group { prefix, count, .. }: Group) -> Result<()> {
-        let support = f64::from(count) / f64::from(self.transactions);
-        self.itemsets.push(Itemset { items: self.names(&prefix.items), count, support });
-        Ok(())
-    }
-}
-
-impl RuleSink for Lists<'_> {
-    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
-        for split in splits {
-            let (left, right) = items.split_at(split.consequent.trailing_zeros() as usize);
-            let measures =
-                Measures { counts: split.contingency(count, self.transactions), improvement: None };
-            self.rules.push(Rule { antecedent: self.names(left), consequent: self.names(right), measures });
-        }
-        Ok(())
-    }
 }

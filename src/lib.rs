@@ -1,6 +1,40 @@
 //! Market-basket analysis: exact frequent itemsets and association rules.
 //!
-//! This is the library behind the `basketry` service. Start at [`Baskets`].
+//! This is the library behind the `basketry` service. Load [`Baskets`], describe what you want with a
+//! [`Query`], and read the results as an iterator:
+//!
+//! ```
+//! use basketry::{Baskets, Measure, Query, Selection, Sorting};
+//!
+//! # fn main() -> basketry::Result<()> {
+//! let baskets = Baskets::open("examples/groceries.csv")?;
+//! let at_the_airport = Selection::default().r#where("store=Airport");
+//! let query = Query::rules().min_support(0.02).min_confidence("50%").selection(at_the_airport);
+//! for rule in baskets.mine_rules(&query, &Sorting::default().sort(Measure::Lift))?.take(3) {
+//!     let rule = rule?;
+//!     println!("{:?} => {:?}", rule.antecedent, rule.consequent);
+//!     assert!(Measure::Confidence.of(rule.measures.counts) >= 0.5);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Every other question is an [`Analysis`] for [`Baskets::ask`]. A [`Loader`] also takes bytes or lists of names,
+//! and [`Limits`] on memory, time and threads:
+//!
+//! ```
+//! use basketry::{Baskets, Limits, Recommend};
+//!
+//! # fn main() -> basketry::Result<()> {
+//! let orders = [["tea", "jam"], ["tea", "jam"], ["rye", "figs"]];
+//! let baskets = Baskets::loader().limits(Limits::default().memory(64 << 20)).rows(orders)?;
+//! let offers = baskets.ask(&Recommend::default().item("tea").limit(1))?;
+//! assert_eq!(offers.data[0].item, "jam");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! A builder's methods have the names of the HTTP parameters, and those can be given as text too:
 //!
 //! ```
 //! use basketry::{Baskets, Measure};
@@ -23,10 +57,18 @@
 //! ```
 
 mod baskets;
+mod limits;
 
 pub use basketry_base::error::{Code, Error, Result};
+pub use basketry_engine::analysis::*;
+pub use basketry_engine::columns::{Itemset, Measures, Rule};
 pub use basketry_engine::page::Note;
-pub use basketry_engine::rule::{Measures, Rule};
-pub use basketry_formats::write::Itemset;
-pub use basketry_mining::rules::measures::{Contingency, Measure};
-pub use baskets::Baskets;
+pub use basketry_engine::params::Number;
+pub use basketry_engine::query::{Adjust, Kind, Order, Prune, Query, Sides, SortKey, Sorting};
+pub use basketry_engine::results::Counts;
+pub use basketry_engine::view::Selection;
+pub use basketry_formats::read::{Layout, Options as ReadOptions};
+pub use basketry_mining::rules::Contingency;
+pub use basketry_mining::rules::measures::Measure;
+pub use baskets::{Baskets, Loader};
+pub use limits::{Cancellation, Limits};

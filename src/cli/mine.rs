@@ -3,12 +3,13 @@
 use super::resources::Resources;
 use crate::allocator::Allocator;
 use basketry_base::budget::{Account, Budget, Work};
-use basketry_base::error::{Code, Error, Result};
+use basketry_base::error::{Code, Error, Result, printable};
 use basketry_engine::page::PAGE_PARAMS;
-use basketry_engine::params::{Param, Params, Shape};
-use basketry_engine::query::{KIND, Kind, MINING_PARAMS, Plan, Purpose, RULE_PARAMS};
+use basketry_engine::params::{Param, Parameters, Params, Shape};
+use basketry_engine::query::{Plan, Purpose, Query};
+use basketry_engine::view::Views;
 use basketry_formats::read::{self, Options, READING_PARAMS};
-use basketry_formats::write::{self, FORMAT, Presentation, VIEW_PARAMS};
+use basketry_formats::write::{self, Output, Presentation};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
@@ -17,38 +18,42 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-const GROUPS: [(&str, &[&[Param]]); 4] = [
-    ("Mining", &[&[KIND], MINING_PARAMS]),
-    ("Rules", &[RULE_PARAMS]),
-    ("Viewing", &[VIEW_PARAMS, PAGE_PARAMS]),
-    ("Reading", &[READING_PARAMS]),
-];
-
 /// Mine a file and print the results
 #[derive(Args)]
 struct Flags {
     /// The data; `-` is standard input
     file: PathBuf,
     /// Print only the number of results
-    #[arg(long, conflicts_with_all = VIEW_PARAMS.iter().chain(PAGE_PARAMS).map(|param| param.name))]
+    #[arg(long, conflicts_with_all = viewing_params().into_iter().map(|param| param.name))]
     count: bool,
     #[command(flatten)]
     resources: Resources,
 }
 
-fn all_params() -> impl Iterator<Item = (&'static str, &'static Param)> {
-    GROUPS
-        .into_iter()
-        .flat_map(|(heading, lists)| lists.iter().copied().flatten().map(move |param| (heading, param)))
+fn viewing_params() -> Vec<Param> {
+    [&Output::params(), PAGE_PARAMS].concat()
+}
+
+/// Every parameter that is a flag, under its heading in the help.
+fn all_params() -> impl Iterator<Item = (&'static str, Param)> {
+    let (rules, mining) = Query::params().into_iter().partition(|param| param.is_for_rules);
+    let groups = [
+        ("Mining", mining),
+        ("Rules", rules),
+        ("Viewing", viewing_params()),
+        ("Reading", READING_PARAMS.to_vec()),
+    ];
+    groups.into_iter().flat_map(|(heading, params)| params.into_iter().map(move |param| (heading, param)))
 }
 
 pub fn command() -> Command {
-    let flag = |(heading, param): (&'static str, &Param)| {
+    let flag = |(heading, param): (&'static str, Param)| {
         let flag =
             Arg::new(param.name).long(param.name.replace('_', "-")).help(param.about).help_heading(heading);
         let flag = flag.action(ArgAction::Append).allow_negative_numbers(true);
         match param.shape {
             Shape::Text | Shape::Texts => flag.value_name("TEXT"),
+            Shape::Decimal | Shape::Share => flag.value_name("NUMBER"),
             Shape::Integer { .. } => flag.value_name("N"),
             Shape::Boolean => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
             Shape::Choice(choices) => flag.value_name("NAME").value_parser(choices.to_vec()),
@@ -62,22 +67,22 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     let values =
         |name| arguments.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value));
     let params: Params = all_params().flat_map(|(_, param)| values(param.name)).collect();
-    params.check(&GROUPS.map(|(_, lists)| lists).concat())?;
-    let kind = Kind::new(&params);
-    let (options, presentation) = (Options::new(&params)?, Presentation::new(kind, &params)?);
+    params.check(&[&Vec::from_iter(all_params().map(|(_, param)| param))])?;
+    let query = Query::parse(&params)?;
+    let (options, presentation) =
+        (Options::new(&params)?, Presentation::new(query.kind.unwrap_or_default(), &params)?);
+    let purpose = if flags.count { Purpose::Count } else { presentation.purpose() };
+    query.check_for(purpose)?;
 
     let budget = Budget::with_trim(flags.resources.memory_limit()?, Allocator::trim);
     let new_work = |beside| Work::new(Account::new(&budget, beside), flags.resources.threads());
     let file = open(&flags.file)
         .map_err(|error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", flags.file)))?;
     let reading = read::read(&file, &options, u64::MAX, &new_work(0))?;
-    reading.report.notes.iter().for_each(|note| eprintln!("note: {}", note.message));
+    reading.report.notes.iter().for_each(|note| eprintln!("note: {}", printable(&note.message)));
 
-    let (work, purpose) = (
-        new_work(reading.dataset.bytes()),
-        if flags.count { Purpose::Count } else { presentation.purpose() },
-    );
-    let plan = Plan::new(Arc::new(reading.dataset), kind, &params, purpose)?;
+    let work = new_work(reading.dataset.bytes());
+    let plan = Plan::new(&Views::new(reading.dataset), &query, purpose)?;
     let print = |bytes: &[u8]| io::stdout().write_all(bytes).map_err(cannot_print);
     let outcome = match purpose {
         Purpose::Count => {
@@ -87,12 +92,12 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
         Purpose::Stream => with_progress(&work, || write::write(&plan, &presentation, &print, &work)),
         Purpose::Page => {
             let results = with_progress(&work, || plan.run(&work))?;
-            if params.has(&FORMAT) {
+            if Output::parse(&params)?.format.is_some() {
                 let page =
                     write::page(&results, &presentation, |offset| format!("--offset {offset}"), &work)?;
                 print(&[&page[..], b"\n"].concat())
             } else {
-                print(write::table(&results, &presentation, &work)?.as_bytes())
+                print(write::table(&Arc::new(results), &presentation, &work)?.as_bytes())
             }
         }
     };

@@ -121,7 +121,7 @@ fn upload_body() -> Value {
 fn job_body(params: &[Param]) -> Value {
     let property = |param: &Param| {
         let mut schema = shape(param);
-        if matches!(param.shape, Shape::Text) {
+        if matches!(param.shape, Shape::Text | Shape::Decimal | Shape::Share) {
             // A threshold may be written either way.
             schema["type"] = json!(["string", "number"]);
         }
@@ -135,7 +135,7 @@ fn job_body(params: &[Param]) -> Value {
 
 fn shape(param: &Param) -> Value {
     match param.shape {
-        Shape::Text => json!({"type": "string"}),
+        Shape::Text | Shape::Decimal | Shape::Share => json!({"type": "string"}),
         Shape::Texts => json!({"type": "array", "items": {"type": "string"}}),
         Shape::Integer { least, most } => {
             json!({"type": "integer", "format": "int64", "minimum": least, "maximum": most})

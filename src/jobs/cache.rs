@@ -5,7 +5,7 @@ use super::pool::{Pool, Task, Terms};
 use crate::registry::Entry;
 use basketry_base::budget::{Account, Budget, Reclaim, Reservation, Work};
 use basketry_base::error::Result;
-use basketry_engine::params::Params;
+use basketry_engine::params::{Parameters, Params};
 use dashmap::DashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -22,6 +22,11 @@ pub struct Key {
 }
 
 impl Key {
+    /// For what `asked` gives on the dataset of `entry`. It holds every parameter, so none can be forgotten.
+    pub fn new(entry: &Entry, asked: &impl Parameters) -> Self {
+        Self { version: entry.version, subject: String::new(), params: asked.to_params() }
+    }
+
     /// Generous, to cover the small allocations around a value too.
     fn bytes(&self) -> usize {
         1024 + self.params.iter().map(|(name, value)| 128 + name.len() + value.len()).sum::<usize>()

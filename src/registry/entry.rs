@@ -1,9 +1,10 @@
 //! One version of one dataset, in memory or not.
 
 use crate::store::{DatasetFile, StoredDataset};
-use basketry_base::budget::{Account, Budget, Work};
+use basketry_base::budget::{Account, Budget, Reclaim, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::Dataset;
+use basketry_engine::view::Views;
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Instant;
@@ -20,13 +21,13 @@ pub struct Entry {
 }
 
 struct Loaded {
-    dataset: Arc<Dataset>,
+    views: Arc<Views>,
     used: Instant,
 }
 
 impl Loaded {
     fn is_idle(&self) -> bool {
-        Arc::strong_count(&self.dataset) == 1
+        Views::is_idle(&self.views)
     }
 }
 
@@ -37,19 +38,19 @@ impl Entry {
         dataset: Option<Dataset>,
         budget: &Arc<Budget>,
     ) -> Self {
-        let loaded = dataset.map(|dataset| Loaded { dataset: Arc::new(dataset), used: Instant::now() });
+        let loaded = dataset.map(|dataset| Loaded { views: Views::new(dataset), used: Instant::now() });
         Self { id, version, bytes: bytes as usize, file, budget: budget.clone(), loaded: Mutex::new(loaded) }
     }
 
     /// The dataset, read from disk if need be. It blocks.
-    pub fn load(&self, work: &Work) -> Result<Arc<Dataset>> {
+    pub fn load(&self, work: &Work) -> Result<Arc<Views>> {
         let mut loaded = self.loaded.lock();
-        let dataset = match loaded.take() {
-            Some(loaded) => loaded.dataset,
-            None => Arc::new(self.file.read(&self.id, &Account::new(&self.budget, 0), work)?),
+        let views = match loaded.take() {
+            Some(loaded) => loaded.views,
+            None => Views::new(self.file.read(&self.id, &Account::new(&self.budget, 0), work)?),
         };
-        *loaded = Some(Loaded { dataset: dataset.clone(), used: Instant::now() });
-        Ok(dataset)
+        *loaded = Some(Loaded { views: views.clone(), used: Instant::now() });
+        Ok(views)
     }
 
     /// False once it is replaced or deleted.
@@ -66,6 +67,12 @@ impl Entry {
     /// When it was last used, if it is in memory and nothing uses it now.
     pub(super) fn idle_since(&self) -> Option<Instant> {
         self.loaded.try_lock()?.as_ref().filter(|loaded| loaded.is_idle()).map(|loaded| loaded.used)
+    }
+
+    pub(super) fn drop_idle_view(&self) -> bool {
+        self.loaded
+            .try_lock()
+            .is_some_and(|loaded| loaded.as_ref().is_some_and(|loaded| loaded.views.reclaim()))
     }
 
     pub(super) fn unload(&self) {

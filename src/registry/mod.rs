@@ -125,6 +125,15 @@ impl Registry {
     }
 }
 
+/// The views and indexes of the loaded datasets, which are quicker to make again than mined results are.
+pub struct IdleViews(pub Arc<Registry>);
+
+impl Reclaim for IdleViews {
+    fn reclaim(&self) -> bool {
+        self.0.entries.iter().any(|entry| entry.drop_idle_view())
+    }
+}
+
 impl Reclaim for Registry {
     fn reclaim(&self) -> bool {
         let idle = self.entries.iter().filter_map(|entry| Some((entry.idle_since()?, entry.clone())));

@@ -5,12 +5,11 @@ use super::Service;
 use super::rendered::Rendered;
 use crate::jobs::Key;
 use crate::registry::Entry;
-use basketry_base::budget::Work;
+use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::{Code, Result};
-use basketry_engine::analysis::{Recommendations, Recommender};
-use basketry_engine::dataset::{Dataset, EXCLUDE};
-use basketry_engine::page::OFFSET;
-use basketry_engine::params::{Param, Params};
+use basketry_engine::analysis::{Analysis, Listing, Recommend, Recommendations, Recommender};
+use basketry_engine::page::{OFFSET, Paging};
+use basketry_engine::params::{Param, Parameters, Params};
 use bytes::Bytes;
 use serde::Serialize;
 use std::sync::Arc;
@@ -41,41 +40,74 @@ impl Question {
         )
     }
 
+    /// Takes out the parameters of a `T`, and puts them back as that spells them. Requests that mean the same are
+    /// then equal, and so are their answers' links.
+    pub(super) fn typed<T: Parameters>(&mut self) -> Result<T> {
+        let value = T::parse(&self.params)?;
+        let others =
+            T::params().iter().fold(std::mem::take(&mut self.params), |rest, own| rest.without(own.name));
+        self.params = value.to_params().iter().chain(others.iter()).collect();
+        Ok(value)
+    }
+
     pub(super) fn key(&self, entry: &Entry) -> Key {
         Key { version: entry.version, subject: self.path.clone(), params: self.params.clone() }
     }
 }
 
 impl Service {
-    /// Answers `question` with what `analyse` makes of the dataset `id`.
-    pub async fn analyse<T: Serialize>(
+    /// The answer to an `A` about the dataset `id`, as JSON.
+    pub async fn analyse<A>(self: &Arc<Self>, id: &str, question: Question) -> Result<Bytes>
+    where
+        A: Analysis<Answer: Serialize> + Send + Sync + 'static,
+    {
+        self.answer::<A>(id, question, |answer, _, memory| Rendered::json(&answer, memory)).await
+    }
+
+    /// One page of the answer to an `A`, as JSON. It has `usual_limit` rows unless the question says otherwise.
+    pub async fn list<A, Row, Summary>(
         self: &Arc<Self>,
         id: &str,
         question: Question,
-        analyse: impl Fn(&Arc<Dataset>, &Question, &Work) -> Result<T> + Send + Sync + 'static,
+        usual_limit: usize,
+    ) -> Result<Bytes>
+    where
+        A: Analysis<Answer = Listing<Row, Summary>> + Send + Sync + 'static,
+        Row: Serialize,
+        Summary: Serialize,
+    {
+        let render = move |listing: A::Answer, question: &Question, memory| {
+            let mut answer = listing.page(Paging::with_default_limit(&question.params, usual_limit));
+            answer.page.link(|offset| question.link(offset));
+            Rendered::json(&answer, memory)
+        };
+        self.answer::<A>(id, question, render).await
+    }
+
+    async fn answer<A: Analysis + Send + Sync + 'static>(
+        self: &Arc<Self>,
+        id: &str,
+        mut question: Question,
+        render: impl Fn(A::Answer, &Question, Reservation) -> Result<Rendered> + Send + Sync + 'static,
     ) -> Result<Bytes> {
+        let analysis: A = question.typed()?;
         let (entry, question) = self.pin(id, question)?;
-        let (key, terms) = (question.key(&entry), self.request_terms(entry.bytes));
-        let source = entry.clone();
+        let (key, terms, source) = (question.key(&entry), self.request_terms(entry.bytes), entry.clone());
         let make = move |work: &Work| {
-            Rendered::json(&analyse(&source.load(work)?, &question, work)?, work.account().nothing())
+            render(analysis.run(&source.load(work)?, work)?, &question, work.account().nothing())
         };
         self.answers.get_or_make(&entry, key, terms, make).await.map(Rendered::share)
     }
 
     pub async fn recommend(self: &Arc<Self>, id: &str, question: Question) -> Result<Recommendations> {
-        let (entry, params) = (self.entry(id, &question.params)?, question.params);
-        let key = Key { version: entry.version, subject: String::new(), params: Recommender::key(&params) };
-        let terms = self.request_terms(entry.bytes);
-        let (source, selection) = (entry.clone(), key.params.clone());
-        let build = move |work: &Work| {
-            let dataset = source.load(work)?;
-            Ok((Recommender::build(&dataset, &selection, work)?, dataset))
-        };
-        let index = self.recommenders.get_or_make(&entry, key, terms, build).await?;
+        let (entry, request) = (self.entry(id, &question.params)?, Recommend::parse(&question.params)?);
+        let (source, training, terms) = (entry.clone(), request.training(), self.request_terms(entry.bytes));
+        let key = Key::new(&entry, &training);
+        let learn = move |work: &Work| Recommender::new(&*source.load(work)?, &training, work);
+        let recommender = self.recommenders.get_or_make(&entry, key, terms, learn).await?;
         // A misspelt `exclude` starts a search for near names, which is too slow for an async thread.
-        let is_quick = params.iter().count() <= ORDINARY_CART && !params.has(&EXCLUDE);
-        let recommend = move || index.0.recommend(&index.1, &params);
+        let is_quick = request.item.len() <= ORDINARY_CART && request.selection.exclude.is_empty();
+        let recommend = move || recommender.recommend(&request);
         if is_quick { recommend() } else { self.pool.run(terms, move |_: &Work| recommend()).await }
     }
 

@@ -2,17 +2,17 @@
 
 use super::datasets::new_id;
 use super::rendered::Rendered;
-use super::search::Search;
+use super::search::MiningTask;
 use super::submission::{DATASET, Submission};
-use super::{Question, Service, View};
+use super::{Delivery, Question, Service};
 use crate::jobs::{Job, Lane, detach};
 use crate::registry::Entry;
 use crate::store::{JobInfo, Status, now};
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
 use basketry_engine::page::Paging;
-use basketry_engine::params::{Param, Params};
-use basketry_engine::query::{Kind, Purpose};
+use basketry_engine::params::{Param, Parameters, Params};
+use basketry_engine::query::{Purpose, Query};
 use basketry_formats::write::Presentation;
 use bytes::Bytes;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ impl Service {
         let info = JobInfo {
             id: new_id(),
             dataset: dataset.to_owned(),
-            kind: Kind::new(&params),
+            kind: Query::parse(&params)?.kind.unwrap_or_default(),
             parameters: submission.into_parameters(),
             status: Status::Queued,
             progress: 0.0,
@@ -76,14 +76,14 @@ impl Service {
     }
 
     /// Results that are no longer in the cache are mined again.
-    pub async fn job_results(self: &Arc<Self>, id: &str, question: Question) -> Result<View> {
+    pub async fn job_results(self: &Arc<Self>, id: &str, question: Question) -> Result<Delivery> {
         let job = self.board.get(id)?;
         let info = job.info();
         let presentation = Presentation::new(info.kind, &question.params)?;
         let path = format!("{}/v1/jobs/{id}", self.settings.base_path);
         let hint = match info.status {
             Status::Succeeded => {
-                return self.view(self.search_of(&info, &job.entry)?, presentation, question).await;
+                return self.deliver(self.search_of(&info, &job.entry)?, presentation, question).await;
             }
             Status::Queued | Status::Running => format!("Wait for it with GET {path}?wait=30."),
             Status::Failed => format!("GET {path} says why, in `error`."),
@@ -138,9 +138,9 @@ impl Service {
         Ok(self.results(search, Lane::Job, |work| job.start(work)).await?.total())
     }
 
-    fn search_of(&self, info: &JobInfo, entry: &Arc<Entry>) -> Result<Search> {
+    fn search_of(&self, info: &JobInfo, entry: &Arc<Entry>) -> Result<MiningTask> {
         let params = Submission::parse(info.parameters.get().as_bytes())?.params()?;
         let (entry, time) = (entry.clone(), self.settings.job_time_limit);
-        Ok(Search { entry, kind: info.kind, params, purpose: Purpose::Page, time })
+        Ok(MiningTask { entry, query: Query::parse(&params)?.kind(info.kind), purpose: Purpose::Page, time })
     }
 }

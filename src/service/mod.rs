@@ -10,18 +10,17 @@ mod submission;
 pub use answers::{Question, VERSION};
 pub use datasets::{DRY_RUN, ID, Outcome, Upload, is_valid_id};
 pub use jobs::WAIT;
-pub use search::{Chunks, View};
-pub use submission::JOB_PARAMS;
+pub use search::{Chunks, Delivery};
+pub use submission::job_params;
 
 use crate::allocator::Allocator;
-use crate::jobs::{Board, Cache, CacheUse, Flights, Key, Lane, Pool, Terms};
-use crate::registry::Registry;
+use crate::jobs::{Board, Cache, CacheUse, Lane, Pool, Terms};
+use crate::registry::{IdleViews, Registry};
 use crate::store::{Status, Store};
 use basketry_base::budget::{Account, Budget, Reservation};
 use basketry_base::error::Result;
 use basketry_engine::analysis::Recommender;
-use basketry_engine::dataset::Dataset;
-use basketry_engine::query::Results;
+use basketry_engine::results::Results;
 use rendered::Rendered;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -48,11 +47,11 @@ pub struct Service {
     registry: Arc<Registry>,
     pool: Pool,
     board: Board,
-    /// Searches whose parameters are being checked, which gives the key of their results.
-    checks: Flights<(Key, bool), Key>,
+    /// The budget holds its caches weakly.
+    _idle_views: Arc<IdleViews>,
     answers: Arc<Cache<Rendered>>,
     results: Arc<Cache<Results>>,
-    recommenders: Arc<Cache<(Recommender, Arc<Dataset>)>>,
+    recommenders: Arc<Cache<Recommender>>,
     /// How many searches for itemsets or rules have begun.
     searches: Arc<AtomicU64>,
     stopping: watch::Sender<bool>,
@@ -80,11 +79,12 @@ impl Service {
         let pool = Pool::new(budget.clone(), settings.threads);
         // Under pressure they give way in this order. Results and recommenders keep their datasets loaded.
         let answers = Cache::new(&budget, &pool, Rendered::is_small);
+        let idle_views = Arc::new(IdleViews(registry.clone()));
+        budget.add_cache(Arc::<IdleViews>::downgrade(&idle_views));
         let results = Cache::new(&budget, &pool, |_| true);
         let recommenders = Cache::new(&budget, &pool, |_| true);
         budget.add_cache(Arc::<Registry>::downgrade(&registry));
         let service = Arc::new(Self {
-            checks: Flights::new(&pool),
             pool,
             board: Board::open(store.clone(), &registry, budget.clone(), settings.keep_jobs).await?,
             searches: Arc::default(),
@@ -94,6 +94,7 @@ impl Service {
             store,
             registry,
             answers,
+            _idle_views: idle_views,
             results,
             recommenders,
         });

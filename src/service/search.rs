@@ -6,8 +6,8 @@ use crate::jobs::{Key, Lane, Terms};
 use crate::registry::Entry;
 use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::{Code, Result};
-use basketry_engine::params::Params;
-use basketry_engine::query::{Kind, Plan, Purpose, Results};
+use basketry_engine::query::{Kind, Plan, Purpose, Query};
+use basketry_engine::results::Results;
 use basketry_formats::write::{self, Presentation};
 use bytes::Bytes;
 use parking_lot::Mutex;
@@ -20,22 +20,17 @@ use tokio::sync::mpsc;
 const CHUNKS_IN_FLIGHT: usize = 3;
 
 /// What to mine, and how long that may take.
-pub(super) struct Search {
+pub(super) struct MiningTask {
     pub entry: Arc<Entry>,
-    pub kind: Kind,
-    pub params: Params,
+    pub query: Query,
     pub purpose: Purpose,
     pub time: Duration,
 }
 
-impl Search {
+impl MiningTask {
     /// It blocks, because the dataset may have to be loaded.
     pub fn plan(&self, work: &Work) -> Result<Plan> {
-        Plan::new(self.entry.load(work)?, self.kind, &self.params, self.purpose)
-    }
-
-    fn key(&self, (kind, params): (Kind, Params)) -> Key {
-        Key { version: self.entry.version, subject: kind.name().to_owned(), params }
+        Plan::new(&self.entry.load(work)?, &self.query, self.purpose)
     }
 
     fn terms(&self, lane: Lane) -> Terms {
@@ -44,7 +39,7 @@ impl Search {
 }
 
 /// Results, as they were asked for.
-pub enum View {
+pub enum Delivery {
     Page(Bytes),
     Stream { chunks: Chunks, content_type: &'static str, file_name: String },
 }
@@ -63,28 +58,28 @@ impl Chunks {
 }
 
 impl Service {
-    pub async fn mine(self: &Arc<Self>, id: &str, kind: Kind, question: Question) -> Result<View> {
-        let (entry, question) = self.pin(id, question)?;
-        let presentation = Presentation::new(kind, &question.params)?;
-        let (params, purpose) = (question.params.clone(), presentation.purpose());
-        let search = Search { entry, kind, params, purpose, time: self.settings.time_limit };
-        self.view(search, presentation, question).await
-    }
-
-    /// A [`basketry_engine::query::Counts`], as JSON.
-    pub async fn count(self: &Arc<Self>, id: &str, question: Question) -> Result<Bytes> {
-        self.analyse(id, question, |dataset, Question { params, .. }, work| {
-            Plan::new(dataset.clone(), Kind::new(params), params, Purpose::Count)?.count(work)
-        })
-        .await
-    }
-
-    pub(super) async fn view(
+    /// `kind` is the one that the route implies, if it does.
+    pub async fn mine(
         self: &Arc<Self>,
-        search: Search,
+        id: &str,
+        kind: Option<Kind>,
+        mut question: Question,
+    ) -> Result<Delivery> {
+        let mut query: Query = question.typed()?;
+        query.kind = kind.or(query.kind);
+        let (entry, question) = self.pin(id, question)?;
+        let presentation = Presentation::new(query.kind.unwrap_or_default(), &question.params)?;
+        let search =
+            MiningTask { entry, query, purpose: presentation.purpose(), time: self.settings.time_limit };
+        self.deliver(search, presentation, question).await
+    }
+
+    pub(super) async fn deliver(
+        self: &Arc<Self>,
+        search: MiningTask,
         presentation: Presentation,
         question: Question,
-    ) -> Result<View> {
+    ) -> Result<Delivery> {
         if presentation.purpose() == Purpose::Stream {
             // Boxed, so that a cached page does not carry this future's size around.
             return Box::pin(self.stream(search, presentation)).await;
@@ -94,13 +89,13 @@ impl Service {
             Some(page) => page,
             None => Box::pin(self.page(key, search, presentation, question)).await?,
         };
-        Ok(View::Page(page.share()))
+        Ok(Delivery::Page(page.share()))
     }
 
     async fn page(
         &self,
         key: Key,
-        search: Search,
+        search: MiningTask,
         presentation: Presentation,
         question: Question,
     ) -> Result<Arc<Rendered>> {
@@ -114,8 +109,13 @@ impl Service {
     }
 
     /// The first chunk is made before the answer begins, so that most failures are still a problem document.
-    async fn stream(&self, search: Search, presentation: Presentation) -> Result<View> {
-        let file_name = format!("{}-{}.{}", search.entry.id, search.kind.name(), presentation.extension());
+    async fn stream(&self, search: MiningTask, presentation: Presentation) -> Result<Delivery> {
+        let file_name = format!(
+            "{}-{}.{}",
+            search.entry.id,
+            search.query.kind.unwrap_or_default().name(),
+            presentation.extension()
+        );
         let content_type = presentation.content_type();
         let (results, terms) = self.results_to_show(search).await?;
         let _memory = self.reserve(CHUNKS_IN_FLIGHT * results.total().saturating_mul(256).min(1 << 20))?;
@@ -137,11 +137,11 @@ impl Service {
             }
             drop(sender.send(chunk).await);
         });
-        Ok(View::Stream { chunks: Chunks { receiver, _memory }, content_type, file_name })
+        Ok(Delivery::Stream { chunks: Chunks { receiver, _memory }, content_type, file_name })
     }
 
     /// The results of `search`, and the terms for work that reads them.
-    async fn results_to_show(&self, search: Search) -> Result<(Arc<Results>, Terms)> {
+    async fn results_to_show(&self, search: MiningTask) -> Result<(Arc<Results>, Terms)> {
         let terms = search.terms(Lane::Request);
         let results = self.results(search, Lane::Request, |_| ()).await?;
         let beside = terms.beside + results.bytes();
@@ -152,24 +152,21 @@ impl Service {
     /// `started` is shown that search, for its progress.
     pub(super) async fn results(
         &self,
-        search: Search,
+        search: MiningTask,
         lane: Lane,
         started: impl FnOnce(&Work),
     ) -> Result<Arc<Results>> {
-        let (entry, terms, search) = (search.entry.clone(), search.terms(lane), Arc::new(search));
-        // A crowd of equal requests must not fill the queue just to have its parameters checked.
-        let asked = (search.key((search.kind, search.params.clone())), search.purpose == Purpose::Stream);
-        let checked = search.clone();
-        let check = move |work: &Work| Ok(checked.key(checked.plan(work)?.key()));
-        let key = self.checks.share(asked, terms, |_| (), check).await?;
+        search.query.check_for(search.purpose)?;
+        let (entry, terms) = (search.entry.clone(), search.terms(lane));
+        let key = Key::new(&entry, &search.query.clone().canonical());
         if let Some(results) = self.results.get(&key) {
             return Ok(results);
         }
         let searches = self.searches.clone();
         let mine = move |work: &Work| {
+            let plan = search.plan(work)?;
             searches.fetch_add(1, Relaxed);
-            // It plans again, because a plan would have held the dataset in memory during the wait for a slot.
-            search.plan(work)?.run(work)
+            plan.run(work)
         };
         self.results.make(&entry, key, terms, started, mine).await
     }

@@ -1,8 +1,8 @@
 //! The JSON body of a job, as parameters. Numbers keep their text, because thresholds are exact decimals.
 
 use basketry_base::error::{Code, Result};
-use basketry_engine::params::{Param, Params, Shape};
-use basketry_engine::query::{KIND, MINING_PARAMS, RULE_PARAMS};
+use basketry_engine::params::{Param, Parameters, Params, Shape};
+use basketry_engine::query::Query;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -11,7 +11,9 @@ use std::fmt;
 pub(super) const DATASET: Param = Param::new("dataset", Shape::Text, "The id of the dataset to mine.");
 
 /// The fields of a job's body.
-pub const JOB_PARAMS: &[&[Param]] = &[&[DATASET, KIND], MINING_PARAMS, RULE_PARAMS];
+pub fn job_params() -> Vec<Param> {
+    [vec![DATASET], Query::params()].concat()
+}
 
 /// A JSON object's fields as they were written. A map would hide one that is given twice.
 pub(super) struct Submission<'a>(Vec<(String, &'a RawValue)>);
@@ -26,9 +28,9 @@ impl<'a> Submission<'a> {
     }
 
     pub fn params(&self) -> Result<Params> {
-        let mut pairs = Vec::new();
+        let (known, mut pairs) = (job_params(), Vec::new());
         for (name, value) in &self.0 {
-            let Some(param) = JOB_PARAMS.iter().copied().flatten().find(|param| param.name == name) else {
+            let Some(param) = known.iter().find(|param| param.name == name) else {
                 // The check below names it, and offers the nearest.
                 pairs.push((name, String::new()));
                 continue;
@@ -43,13 +45,13 @@ impl<'a> Submission<'a> {
             }
         }
         let params: Params = pairs.into_iter().collect();
-        params.check(JOB_PARAMS)?;
+        params.check(&[&known])?;
         Ok(params)
     }
 
     /// The fields that a job does not show on their own.
     pub fn into_parameters(mut self) -> Box<RawValue> {
-        self.0.retain(|(name, _)| ![DATASET.name, KIND.name].contains(&name.as_str()));
+        self.0.retain(|(name, _)| ![DATASET.name, "kind"].contains(&name.as_str()));
         serde_json::value::to_raw_value(&self).expect("names are text")
     }
 }

@@ -125,12 +125,19 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.detail)?;
-        self.0.hint.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+        f.write_str(&printable(&self.0.detail))?;
+        self.0.hint.iter().try_for_each(|hint| write!(f, "\nhint: {}", printable(hint)))
     }
 }
 
 impl std::error::Error for Error {}
+
+/// `text` with its control characters spelled out, so that a name in it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
 
 /// The candidates that `word` may be a misspelling or a part of, best first.
 pub fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>, most: usize) -> Vec<&'a str> {

@@ -17,8 +17,14 @@ pub struct Paging {
 }
 
 impl Paging {
+    pub const USUAL_LIMIT: usize = 100;
+
     pub fn new(params: &Params) -> Self {
-        Self { offset: params.value(&OFFSET).unwrap_or(0), limit: params.value(&LIMIT).unwrap_or(100) }
+        Self::with_default_limit(params, Self::USUAL_LIMIT)
+    }
+
+    pub fn with_default_limit(params: &Params, limit: usize) -> Self {
+        Self { offset: params.value(&OFFSET).unwrap_or(0), limit: params.value(&LIMIT).unwrap_or(limit) }
     }
 
     /// The positions that the page covers in a list of `total` rows.
@@ -49,6 +55,16 @@ impl<T> Page<T> {
         let end = self.offset.saturating_add(self.limit);
         self.next = (end < self.total).then(|| link(end));
     }
+}
+
+/// A page, with what holds for the whole list.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "{T}Page")]
+pub struct SummarizedPage<T, Summary> {
+    #[serde(flatten)]
+    pub page: Page<T>,
+    #[serde(flatten)]
+    pub summary: Summary,
 }
 
 /// Something that a user should know about an answer: what was guessed, dropped or assumed.

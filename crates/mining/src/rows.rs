@@ -82,10 +82,53 @@ impl Rows {
         batches
     }
 
+    /// Replaces each item with its number in `numbers`.
+    pub fn renumber(&mut self, numbers: &[Item]) {
+        self.items.iter_mut().for_each(|item| *item = numbers[*item as usize]);
+    }
+
+    /// The rows at `positions`, with only the items that are kept.
+    pub fn select(
+        &self,
+        positions: &[u32],
+        is_kept: impl Fn(Item) -> bool + Sync,
+        work: &Work,
+    ) -> Result<Self> {
+        const RUN: usize = 1 << 14;
+        let kept =
+            |position: &u32| self.get(*position as usize).iter().copied().filter(|&item| is_kept(item));
+        let mut starts = Buffer::filled(work.account(), 0, positions.len() + 1)?;
+        work.map(positions.chunks(RUN).zip(starts[1..].chunks_mut(RUN)), |(run, lengths)| {
+            lengths
+                .iter_mut()
+                .zip(run)
+                .for_each(|(length, position)| *length = kept(position).count() as u32);
+            Ok(())
+        })?;
+        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+
+        let mut items = Buffer::filled(work.account(), 0, starts[positions.len()] as usize)?;
+        let mut rest = &mut items[..];
+        let tasks = positions.chunks(RUN).zip((0..).step_by(RUN)).map(|(run, first)| {
+            let size = (starts[first + run.len()] - starts[first]) as usize;
+            (run, rest.split_off_mut(..size).expect("the lengths add up"))
+        });
+        work.map(Vec::from_iter(tasks), |(run, slots)| {
+            run.iter().flat_map(kept).enumerate().for_each(|(at, item)| slots[at] = item);
+            Ok(())
+        })?;
+        Ok(Self { starts, items })
+    }
+
     /// For each of `width` items, the number of rows that hold it.
     pub fn counts(&self, width: usize, work: &Work) -> Result<Buffer<u32>> {
+        self.counts_in(0..self.len(), width, work)
+    }
+
+    pub(crate) fn counts_in(&self, rows: Range<usize>, width: usize, work: &Work) -> Result<Buffer<u32>> {
+        let items = &self.items[self.starts[rows.start] as usize..self.starts[rows.end] as usize];
         let zeros = || Buffer::filled(work.account(), 0, width);
-        let mut parts = work.share(self.items.chunks(1 << 18), zeros, |counts, items| {
+        let mut parts = work.share(items.chunks(1 << 18), zeros, |counts, items| {
             items.iter().for_each(|&item| counts[item as usize] += 1);
             Ok(())
         })?;

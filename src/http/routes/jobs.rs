@@ -1,12 +1,13 @@
 //! Searches that are submitted now and read later.
 
 use super::RawJson;
+use super::mining::{ItemsetPage, RulePage};
 use crate::http::problem::Answer;
 use crate::http::request::Id;
 use crate::http::route::{Body, Route};
 use crate::http::{State, body};
-use crate::service::{JOB_PARAMS, WAIT};
-use crate::service::{Question, View};
+use crate::service::{Delivery, Question};
+use crate::service::{WAIT, job_params};
 use crate::store::JobInfo;
 use axum::Json;
 use axum::extract::Request;
@@ -16,13 +17,14 @@ use axum::http::header::LOCATION;
 use axum::response::IntoResponse;
 use basketry_engine::page::PAGE_PARAMS;
 use basketry_engine::page::Page;
-use basketry_formats::write::{ItemsetPage, RulePage, VIEW_PARAMS};
+use basketry_engine::params::Parameters;
+use basketry_formats::write::Output;
 
 pub fn routes() -> Vec<Route> {
     vec![
         Route::new(Method::POST, "/v1/jobs", submit_job, "Submit a job")
             .about("A job may run longer than a request, reports its progress, and survives a restart.")
-            .receives(Body::Fields(JOB_PARAMS.concat()))
+            .receives(Body::Fields(job_params()))
             .answers::<JobInfo>(202, "It is queued, and on disk."),
         Route::new(Method::GET, "/v1/jobs", list_jobs, "List the jobs")
             .takes(PAGE_PARAMS)
@@ -35,7 +37,7 @@ pub fn routes() -> Vec<Route> {
             .ends(204, "It is gone."),
         Route::new(Method::GET, "/v1/jobs/{id}/results", get_job_results, "Read a job's results")
             .about("The job must have succeeded. Results that have left the cache are mined again.")
-            .takes(VIEW_PARAMS)
+            .takes(&Output::params())
             .takes(PAGE_PARAMS)
             .answers::<ResultPage>(
                 200,
@@ -75,7 +77,7 @@ async fn delete_job(app: State, Id(id): Id, _: Question) -> Answer<StatusCode> {
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn get_job_results(app: State, Id(id): Id, question: Question) -> Answer<View> {
+async fn get_job_results(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
     Ok(app.service.job_results(&id, question).await?)
 }
 

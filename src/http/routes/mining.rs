@@ -5,41 +5,65 @@ use crate::http::State;
 use crate::http::problem::Answer;
 use crate::http::request::Id;
 use crate::http::route::Route;
-use crate::service::{Chunks, Question, View};
+use crate::service::{Chunks, Delivery, Question};
 use axum::body::Body;
 use axum::http::Method;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use basketry_base::error::Result;
-use basketry_engine::page::PAGE_PARAMS;
-use basketry_engine::query::{Counts, Kind};
-use basketry_engine::query::{ITEMSET_KIND, KIND, MINING_PARAMS, RULE_PARAMS};
-use basketry_formats::write::VIEW_PARAMS;
-use basketry_formats::write::{ItemsetPage, RulePage};
+use basketry_engine::analysis::CountResults;
+use basketry_engine::columns::{Itemset, Rule};
+use basketry_engine::page::{PAGE_PARAMS, SummarizedPage};
+use basketry_engine::params::Parameters;
+use basketry_engine::query::{Kind, Query};
+use basketry_engine::results::Counts;
+use basketry_formats::write::{Output, SearchSummary};
 use futures_util::stream;
+
+pub type ItemsetPage = SummarizedPage<Itemset, SearchSummary>;
+pub type RulePage = SummarizedPage<Rule, SearchSummary>;
+
+const PAGE_OR_STREAM: &str = "A page, or the whole result in another `format`.";
+const ABOUT_ITEMSETS: &str = "Frequent, closed or maximal itemsets, or generators. Equal requests share one search, \
+                              which stops when its last client hangs up.";
+const ABOUT_COUNTS: &str = "It keeps no results, so it can count far more than would fit in memory. It needs a \
+                            threshold. Under `most_frequent` it holds that many, and under `adjust` their p-values.";
 
 pub fn routes() -> Vec<Route> {
     vec![
-Route::new(Method::GET, "/v1/datasets/{id}/itemsets", mine_itemsets, "Mine itemsets").about("Frequent, closed or maximal itemsets, or generators. Equal requests share one search, which stops when \
-                 its last client hangs up.").takes(&[ITEMSET_KIND]).takes(MINING_PARAMS).takes(VIEW_PARAMS).takes(PAGE_PARAMS).answers::<ItemsetPage>(200, "A page, or the whole result in another `format`.").media(&["application/x-ndjson", "text/csv", "text/plain"]),
-Route::new(Method::GET, "/v1/datasets/{id}/rules", mine_rules, "Mine association rules").takes(MINING_PARAMS).takes(RULE_PARAMS).takes(VIEW_PARAMS).takes(PAGE_PARAMS).answers::<RulePage>(200, "A page, or the whole result in another `format`.").media(&["application/x-ndjson", "text/csv", "text/plain", "application/xml"]),
-Route::new(Method::GET, "/v1/datasets/{id}/counts", count_results, "Count itemsets or rules").about("It keeps no results, so it can count far more than would fit in memory. It needs a threshold.").takes(&[KIND]).takes(MINING_PARAMS).takes(RULE_PARAMS).answers::<Counts>(200, "How many there are, of each length."),
-]
+        Route::new(Method::GET, "/v1/datasets/{id}/itemsets", mine_itemsets, "Mine itemsets")
+            .about(ABOUT_ITEMSETS)
+            .takes(&Query::itemset_params())
+            .takes(&Output::params())
+            .takes(PAGE_PARAMS)
+            .answers::<ItemsetPage>(200, PAGE_OR_STREAM)
+            .media(&["application/x-ndjson", "text/csv", "text/plain"]),
+        Route::new(Method::GET, "/v1/datasets/{id}/rules", mine_rules, "Mine association rules")
+            .takes(&Query::rule_params())
+            .takes(&Output::params())
+            .takes(PAGE_PARAMS)
+            .answers::<RulePage>(200, PAGE_OR_STREAM)
+            .media(&["application/x-ndjson", "text/csv", "text/plain", "application/xml"]),
+        Route::new(Method::GET, "/v1/datasets/{id}/counts", count_results, "Count itemsets or rules")
+            .about(ABOUT_COUNTS)
+            .takes(&CountResults::params())
+            .answers::<Counts>(200, "How many there are, of each length."),
+    ]
 }
 
-async fn mine_itemsets(app: State, Id(id): Id, question: Question) -> Answer<View> {
-    Ok(app.service.mine(&id, Kind::new(&question.params), question).await?)
+async fn mine_itemsets(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.mine(&id, None, question).await?)
 }
 
-async fn mine_rules(app: State, Id(id): Id, question: Question) -> Answer<View> {
-    Ok(app.service.mine(&id, Kind::Rules, question).await?)
+async fn mine_rules(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.mine(&id, Some(Kind::Rules), question).await?)
 }
 
 async fn count_results(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
-    Ok(RawJson(app.service.count(&id, question).await?))
+    Ok(RawJson(app.service.analyse::<CountResults>(&id, question).await?))
 }
 
-impl IntoResponse for View {
+impl IntoResponse for Delivery {
     fn into_response(self) -> Response {
         match self {
             Self::Page(page) => RawJson(page).into_response(),

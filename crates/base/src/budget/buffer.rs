@@ -120,6 +120,12 @@ impl<T> Buffer<T> {
         self.values.retain(keep);
     }
 
+    /// Converts each value to one of the same size, in place.
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Buffer<U> {
+        const { assert!(size_of::<T>() == size_of::<U>()) };
+        Buffer { values: self.values.into_iter().map(convert).collect(), reservation: self.reservation }
+    }
+
     /// The values, which the budget then no longer covers.
     pub fn into_vec(self) -> Vec<T> {
         self.values

@@ -83,20 +83,32 @@ pub struct Account(Arc<Ledger>);
 struct Ledger {
     budget: Arc<Budget>,
     held: AtomicUsize,
-    most: usize,
+    /// What the work may hold together with the shared things that it uses.
+    ceiling: usize,
+    most: AtomicUsize,
 }
 
 impl Account {
     /// `beside` is memory that the work needs but does not own, such as its dataset.
     pub fn new(budget: &Arc<Budget>, beside: usize) -> Self {
-        let most = (budget.usable() - budget.headroom()).saturating_sub(beside);
-        Self(Arc::new(Ledger { budget: budget.clone(), held: AtomicUsize::new(0), most }))
+        let ceiling = (budget.usable() - budget.headroom()).saturating_sub(beside);
+        Self(Arc::new(Ledger {
+            budget: budget.clone(),
+            held: AtomicUsize::new(0),
+            ceiling,
+            most: ceiling.into(),
+        }))
     }
 
     /// A new, empty account that may hold `most` bytes, or as much as this one if that is less.
     pub fn sibling(&self, most: usize) -> Self {
-        let (budget, most) = (self.0.budget.clone(), most.min(self.0.most));
-        Self(Arc::new(Ledger { budget, held: AtomicUsize::new(0), most }))
+        let (budget, most) = (self.0.budget.clone(), most.min(self.most()).into());
+        Self(Arc::new(Ledger { budget, held: AtomicUsize::new(0), ceiling: self.0.ceiling, most }))
+    }
+
+    /// Says that the work keeps `bytes` of cached things in memory, in all. Waiting would not free those for it.
+    pub fn rely_on(&self, bytes: usize) {
+        self.0.most.fetch_min(self.0.ceiling.saturating_sub(bytes), Relaxed);
     }
 
     pub fn held(&self) -> usize {
@@ -105,7 +117,7 @@ impl Account {
 
     /// What this account could hold on an idle server.
     pub fn most(&self) -> usize {
-        self.0.most
+        self.0.most.load(Relaxed)
     }
 
     pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
@@ -120,9 +132,9 @@ impl Account {
     }
 
     fn take(&self, bytes: usize) -> Result<()> {
-        let Ledger { budget, held, most } = &*self.0;
+        let Ledger { budget, held, .. } = &*self.0;
         let total = held.load(Relaxed).saturating_add(bytes);
-        if total > *most {
+        if total > self.most() {
             let limit = ByteSize(budget.limit as u64);
             let error = Code::TooLarge.because(format!("This needs more memory than the limit of {limit}"));
             return Err(error.hint("Use less data, or raise --memory-limit."));

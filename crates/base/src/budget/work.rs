@@ -45,6 +45,21 @@ impl Work {
         trial
     }
 
+    /// This work, for a step that may hold at most `memory`.
+    pub fn within(&self, memory: usize) -> Self {
+        Self { account: self.account.sibling(memory), ..self.clone() }
+    }
+
+    /// This work, for making something that a cache keeps after it.
+    pub fn apart(&self) -> Self {
+        self.within(self.account.most().saturating_sub(self.account.held()))
+    }
+
+    /// This work, which also stops once `signal` is set.
+    pub fn stopped_by(self, signal: Arc<AtomicBool>) -> Self {
+        Self { canceled: signal, ..self }
+    }
+
     /// This work on one thread, for a step too small to be worth starting others.
     pub fn alone(&self) -> Self {
         Self { threads: 1, ..self.clone() }

@@ -1,28 +1,35 @@
 //! One given rule, frequent or not, over all the transactions and in each segment of them.
 
 use super::improvement::{Pattern, SubsetSearch};
-use super::{names, sides};
-use crate::dataset::{
-    Attribute, Dataset, EXCLUDE, Field, Filter, Item, MAX_TRANSACTION_LENGTH, TARGET, WHERE,
-};
+use super::question::Analysis;
+use crate::columns::{Measures, Rule};
+use crate::dataset::{Attribute, Dataset, Field, Item};
 use crate::page::Note;
-use crate::params::{Param, Params, Shape};
-use crate::rule::{ANTECEDENT, CONSEQUENT};
-use crate::rule::{Measures, Rule};
+use crate::parameters;
+use crate::params::invalid;
+use crate::query::Sides;
+use crate::view::View;
+use crate::view::{Selection, Views};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_mining::rules::measures::{Contingency, improvement};
+use basketry_mining::rules::Contingency;
+use basketry_mining::rules::measures::improvement;
 use hashbrown::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::sync::Arc;
 
-const BY: Param = Param::new(
-    "by",
-    Shape::Text,
-    "An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.",
-);
-pub const EVALUATE_PARAMS: &[Param] =
-    &[ANTECEDENT, CONSEQUENT, BY, WHERE, EXCLUDE, MAX_TRANSACTION_LENGTH, TARGET];
+parameters! {
+    /// One rule, which need not be frequent.
+    pub struct Evaluate {
+        /// The rule. Both sides are needed.
+        sides: Sides,
+        /// An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.
+        by: Option<String>,
+        /// Which transactions and items count.
+        selection: Selection,
+    }
+}
 
 const MOST_SEGMENTS: usize = 10_000;
 
@@ -48,51 +55,59 @@ pub struct Segment {
     pub measures: Measures,
 }
 
-pub fn evaluate(dataset: &Dataset, params: &Params, work: &Work) -> Result<Evaluation> {
-    if let Some(side) = [ANTECEDENT, CONSEQUENT].iter().find(|side| !params.has(side)) {
-        return Err(side
-            .invalid("is needed")
-            .hint("Name both sides, as in `antecedent=tea&consequent=jam`."));
-    }
-    let filter = Filter::new(dataset, params)?;
-    let (antecedent, consequent) = sides(dataset, &filter, params)?;
-    let by = params.text(&BY).map(|name| Column::named(dataset, name)).transpose()?;
-    let mut evaluator = Evaluator::new(dataset, &filter, &antecedent, &consequent, work)?;
+impl Analysis for Evaluate {
+    type Answer = Evaluation;
 
-    let measures = evaluator.measures(&evaluator.patterns(|_| Some(0))?)?;
-    let transactions = measures.counts.transactions;
-    let segments = by.map(|column| evaluator.segments(column)).transpose()?;
-
-    let mut notes = Vec::new();
-    if let Some(segments) = &segments {
-        let unplaced = transactions - segments.iter().map(|segment| segment.transactions).sum::<u32>();
-        if unplaced > 0 {
-            let message =
-                format!("Transactions with no value for `by` are in no segment: {unplaced} of them.");
-            notes.push(Note::new("unsegmented", message));
+    fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Evaluation> {
+        let named = [("antecedent", &self.sides.antecedent), ("consequent", &self.sides.consequent)];
+        if let Some((side, _)) = named.into_iter().find(|(_, names)| names.is_empty()) {
+            return Err(
+                invalid(side, "is needed").hint("Name both sides, as in `antecedent=tea&consequent=jam`.")
+            );
         }
+        let filter = views.filter(&self.selection, self.sides.target.as_deref())?;
+        let (antecedent, consequent) = self.sides.items(&filter)?;
+        let by = self.by.as_deref().map(|name| Divider::named(filter.dataset(), name)).transpose()?;
+        let view = views.view(&filter, work)?;
+        let mut evaluator = Evaluator::new(filter.dataset(), &view, &antecedent, &consequent, work)?;
+
+        let measures = evaluator.measures(&evaluator.patterns(|_| Some(0))?)?;
+        let transactions = measures.counts.transactions;
+        let segments = by.map(|column| evaluator.segments(column)).transpose()?;
+
+        let mut notes = Vec::new();
+        if let Some(segments) = &segments {
+            let unplaced = transactions - segments.iter().map(|segment| segment.transactions).sum::<u32>();
+            if unplaced > 0 {
+                let message =
+                    format!("Transactions with no value for `by` are in no segment: {unplaced} of them.");
+                notes.push(Note::new("unsegmented", message));
+            }
+        }
+        if evaluator.gave_up {
+            let message = "`improvement` is null where the antecedent has too many subsets to compare. Use fewer items.";
+            notes.push(Note::new("improvement_unknown", message));
+        }
+        let rule = Rule {
+            antecedent: filter.names_of(&antecedent),
+            consequent: filter.names_of(&consequent),
+            measures,
+        };
+        Ok(Evaluation { rule, transactions, segments, notes })
     }
-    if evaluator.gave_up {
-        let message =
-            "`improvement` is null where the antecedent has too many subsets to compare. Use fewer items.";
-        notes.push(Note::new("improvement_unknown", message));
-    }
-    let rule =
-        Rule { antecedent: names(dataset, &antecedent), consequent: names(dataset, &consequent), measures };
-    Ok(Evaluation { rule, transactions, segments, notes })
 }
 
 /// A column that divides transactions into segments.
 #[derive(Clone, Copy)]
-enum Column<'a> {
+enum Divider<'a> {
     Attribute(&'a Attribute),
     Field(&'a Field),
 }
 
-impl<'a> Column<'a> {
+impl<'a> Divider<'a> {
     fn named(dataset: &'a Dataset, name: &str) -> Result<Self> {
-        let found =
-            dataset.attribute(name).map(Self::Attribute).or_else(|| dataset.field(name).map(Self::Field));
+        let found = dataset.attribute(name).map(|at| Self::Attribute(&dataset.attributes[at]));
+        let found = found.or_else(|| dataset.field(name).map(|at| Self::Field(&dataset.fields[at])));
         found.ok_or_else(|| {
             let attributes = dataset.attributes.iter().map(|attribute| attribute.name.as_str());
             let columns: Vec<_> =
@@ -102,7 +117,7 @@ impl<'a> Column<'a> {
             } else {
                 format!("The columns are: {}.", columns.join(", "))
             };
-            BY.invalid(format!("names {name:?}, which is not a column of this dataset")).hint(hint)
+            invalid("by", format!("names {name:?}, which is not a column of this dataset")).hint(hint)
         })
     }
 
@@ -124,17 +139,14 @@ impl<'a> Column<'a> {
     fn text(self, dataset: &'a Dataset, value: u32) -> &'a str {
         match self {
             Self::Attribute(attribute) => attribute.values.get(value as usize),
-            Self::Field(field) => {
-                let item = dataset.names.get(value as usize);
-                item.splitn(field.name.matches('=').count() + 2, '=').last().unwrap_or(item)
-            }
+            Self::Field(field) => field.value_of(dataset.names.get(value as usize)),
         }
     }
 }
 
 /// What an item adds to the summary of a transaction that holds it.
 #[derive(Clone, Copy, Default)]
-struct Role {
+struct Contribution {
     /// A bit for each item of the antecedent, if they fit.
     bit: u64,
     antecedent: u32,
@@ -143,16 +155,16 @@ struct Role {
 
 struct Evaluator<'a> {
     dataset: &'a Dataset,
-    filter: &'a Filter<'a>,
+    view: &'a View,
     work: &'a Work,
-    roles: Buffer<Role>,
-    /// The sum of all roles.
-    whole: Role,
+    contributions: Buffer<Contribution>,
+    /// The sum of all contributions.
+    whole: Contribution,
     search: SubsetSearch<'a>,
     gave_up: bool,
 }
 
-impl Role {
+impl Contribution {
     fn plus(self, other: &Self) -> Self {
         Self {
             bit: self.bit | other.bit,
@@ -165,32 +177,40 @@ impl Role {
 impl<'a> Evaluator<'a> {
     fn new(
         dataset: &'a Dataset,
-        filter: &'a Filter<'a>,
+        view: &'a View,
         antecedent: &[Item],
         consequent: &[Item],
         work: &'a Work,
     ) -> Result<Self> {
-        let mut roles = Buffer::filled(work.account(), Role::default(), dataset.names.len())?;
+        let mut contributions = Buffer::filled(work.account(), Contribution::default(), view.counts().len())?;
         for (index, &item) in antecedent.iter().enumerate() {
             let bit = if antecedent.len() <= u64::BITS as usize { 1 << index } else { 0 };
-            roles[item as usize] = Role { bit, antecedent: 1, consequent: 0 };
+            contributions[item as usize] = Contribution { bit, antecedent: 1, consequent: 0 };
         }
-        consequent.iter().for_each(|&item| roles[item as usize].consequent = 1);
-        let whole = roles.iter().fold(Role::default(), Role::plus);
-        Ok(Self { dataset, filter, work, roles, whole, search: SubsetSearch::new(work), gave_up: false })
+        consequent.iter().for_each(|&item| contributions[item as usize].consequent = 1);
+        let whole = contributions.iter().fold(Contribution::default(), Contribution::plus);
+        Ok(Self {
+            dataset,
+            view,
+            work,
+            contributions,
+            whole,
+            search: SubsetSearch::new(work),
+            gave_up: false,
+        })
     }
 
     /// Sums up the transactions of each segment by the part of the antecedent that they hold, in
     /// the order of the segments. A transaction that holds all of it has every bit set.
     fn patterns(&self, segment_at: impl Fn(usize) -> Option<u32>) -> Result<Buffer<(u32, Pattern)>> {
-        let (rows, mut memory) = (&self.dataset.rows, self.work.account().nothing());
+        let (rows, mut memory) = (self.view.rows(), self.work.account().nothing());
         let mut found: HashMap<(u32, u64), Pattern> = HashMap::new();
         for batch in rows.batches() {
             self.work.check()?;
-            for position in batch.filter(|&position| self.filter.admits(position)) {
-                let Some(segment) = segment_at(position) else { continue };
-                let roles = rows.get(position).iter().map(|&item| &self.roles[item as usize]);
-                let sum = roles.fold(Role::default(), Role::plus);
+            for position in batch {
+                let Some(segment) = segment_at(self.view.position(position)) else { continue };
+                let contributions = rows.get(position).iter().map(|&item| &self.contributions[item as usize]);
+                let sum = contributions.fold(Contribution::default(), Contribution::plus);
                 let held = if sum.antecedent == self.whole.antecedent { u64::MAX } else { sum.bit };
                 if found.len() == found.capacity() {
                     // While a table grows, it and its old self have up to four slots for each entry.
@@ -217,7 +237,7 @@ impl<'a> Evaluator<'a> {
             consequent: patterns().map(|pattern| pattern.hits).sum(),
         };
         if counts.antecedent == 0 {
-            return Ok(Measures { counts, improvement: Some(f64::NAN) });
+            return Ok(Measures { improvement: Some(f64::NAN), ..counts.into() });
         }
         let best = match self.whole.bit {
             0 => None,
@@ -225,19 +245,19 @@ impl<'a> Evaluator<'a> {
         };
         self.gave_up |= best.is_none();
         let improvement = best.map_or(f64::NAN, |best| improvement(counts, best.hits, best.rows));
-        Ok(Measures { counts, improvement: Some(improvement) })
+        Ok(Measures { improvement: Some(improvement), ..counts.into() })
     }
 
-    fn segments(&mut self, column: Column) -> Result<Vec<Segment>> {
+    fn segments(&mut self, column: Divider) -> Result<Vec<Segment>> {
         let dataset = self.dataset;
         let patterns = self.patterns(|position| column.value_at(dataset, position))?;
         let groups = patterns.chunk_by(|a, b| a.0 == b.0);
         let total = groups.clone().count();
         if total > MOST_SEGMENTS {
             let complaint = format!("would make {total} segments, and the limit is {MOST_SEGMENTS}");
-            return Err(BY
-                .invalid(complaint)
-                .hint("Use a column with fewer values, or narrow it with `where`."));
+            return Err(
+                invalid("by", complaint).hint("Use a column with fewer values, or narrow it with `where`.")
+            );
         }
         let segment = |group: &[(u32, Pattern)]| {
             let (segment, measures) = (column.text(dataset, group[0].0).to_owned(), self.measures(group)?);

@@ -3,25 +3,52 @@
 //! An item's score starts at its popularity. Each item of the cart then adds how much more often
 //! than that it is a partner, so several weak hints can outweigh one strong one.
 
-use super::baskets::{Baskets, Tally};
 use super::best::Best;
-use super::names;
-use crate::dataset::{Dataset, EXCLUDE, Filter, Item, WHERE};
-use crate::page::LIMIT;
-use crate::params::{Param, Params, Shape};
-use crate::rule::{Measures, Rule};
+use super::cooccurrences::{Cooccurrences, Partners};
+use super::question::Analysis;
+use crate::columns::Rule;
+use crate::dataset::Item;
+use crate::parameters;
+use crate::params::{Parameters, Shape};
+use crate::view::Filter;
+use crate::view::{Selection, Views};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_mining::rules::measures::Contingency;
+use basketry_mining::rules::Contingency;
 use hashbrown::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-const ITEM: Param =
-    Param::new("item", Shape::Texts, "An item in the cart. With none, the answer is the popular items.");
-const HOW_MANY: Param = Param { about: "Items to recommend; 10 by default.", ..LIMIT };
-pub const RECOMMEND_PARAMS: &[Param] = &[ITEM, WHERE, EXCLUDE, HOW_MANY];
+parameters! {
+    /// What else the owner of a cart may want.
+    pub struct Recommend {
+        /// An item in the cart. With none, the answer is the popular items.
+        item: Vec<String>,
+        /// Which transactions to learn from. An excluded item is never recommended.
+        selection: Selection,
+        /// Items to recommend; 10 by default.
+        limit: Option<u32> = Shape::Integer { least: 1, most: 10_000 },
+    }
+}
+
+impl Recommend {
+    /// What a [`Recommender`] must have learnt from to answer this. Items are excluded as it answers, so that
+    /// a shop can leave out what is sold out without learning again.
+    pub fn training(&self) -> Selection {
+        Selection { exclude: Default::default(), ..self.selection.clone() }
+    }
+}
+
+/// This learns from the data each time. To answer many carts, keep a [`Recommender`].
+impl Analysis for Recommend {
+    type Answer = Recommendations;
+
+    fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Recommendations> {
+        Recommender::new(views, &self.training(), work)?.recommend(self)
+    }
+}
 
 /// An item keeps links to this many partners,
 const LINKS: u32 = 24;
@@ -61,8 +88,9 @@ struct Link {
     strength: f32,
 }
 
-/// An index of one version of a dataset, under one `where`.
+/// What was learnt from some transactions: each item's popularity and its strongest partners.
 pub struct Recommender {
+    filter: Filter,
     transactions: u32,
     counts: Buffer<u32>,
     /// What each transaction that holds an item adds to its starting score.
@@ -74,22 +102,18 @@ pub struct Recommender {
 }
 
 impl Recommender {
-    /// The parameters that select an index.
-    pub fn key(params: &Params) -> Params {
-        params.only(&[&[WHERE]])
-    }
-
-    pub fn build(dataset: &Dataset, params: &Params, work: &Work) -> Result<Self> {
-        let view = Filter::new(dataset, &Self::key(params))?.apply(work)?;
+    pub fn new(views: &Views, selection: &Selection, work: &Work) -> Result<Self> {
+        let filter = views.filter(selection, None)?;
+        let view = views.view(&filter, work)?;
         let counts = Buffer::collect(work.account(), view.counts().iter().copied())?;
         let occurring = (0..counts.len() as Item).filter(|&item| counts[item as usize] > 0);
         let mut popular = Buffer::collect(work.account(), occurring)?;
         popular.sort_unstable_by_key(|&item| (Reverse(counts[item as usize]), item));
         let (transactions, popularity) =
             (view.rows().len() as u32, POPULARITY / view.rows().occurrences() as f32);
-        let unlinked = Self { transactions, counts, popularity, popular, links: Vec::new() };
+        let unlinked = Self { filter, transactions, counts, popularity, popular, links: Vec::new() };
 
-        let baskets = Baskets::new(&view, work)?;
+        let baskets = Cooccurrences::new(&view, work)?;
         let links = baskets.each_item(1, |from, tally, links| {
             let mut outsized = baskets.outsized_counter();
             unlinked.strongest(from, tally).try_for_each(|(to, strength)| {
@@ -100,7 +124,7 @@ impl Recommender {
     }
 
     /// The partners whose scores `from` raises most, and by how much.
-    fn strongest(&self, from: Item, tally: &Tally) -> impl Iterator<Item = (Item, f32)> {
+    fn strongest(&self, from: Item, tally: &Partners) -> impl Iterator<Item = (Item, f32)> {
         let baskets = tally.together(from);
         let mut best = Best::new(LINKS.min(baskets.saturating_mul(LINKS_PER_BASKET)) as usize);
         let per_vote = (baskets as f32 + DOUBT).recip();
@@ -118,22 +142,18 @@ impl Recommender {
         self.counts[item as usize] as f32 * self.popularity
     }
 
-    /// The memory that this index holds.
-    pub fn bytes(&self) -> usize {
-        self.counts.bytes() + self.popular.bytes() + self.links.iter().map(Buffer::bytes).sum::<usize>()
-    }
-
     fn links_from(&self, item: Item) -> impl Iterator<Item = &Link> {
         let run = self.links[..self.links.partition_point(|run| run[0].from <= item)].last();
         let run = run.map_or(&[][..], |run| &run[run.partition_point(|link| link.from < item)..]);
         run.iter().take_while(move |link| link.from == item)
     }
 
-    /// `dataset` is the one that this index was built from.
-    pub fn recommend(&self, dataset: &Dataset, params: &Params) -> Result<Recommendations> {
-        let limit = params.value(&HOW_MANY).unwrap_or(10);
-        let excluded = dataset.items(params.texts(&EXCLUDE), &EXCLUDE)?;
-        let (mut cart, unknown_items) = cart(dataset, params);
+    /// Of the request's selection only `exclude` counts: the rest was settled when this was made.
+    pub fn recommend(&self, request: &Recommend) -> Result<Recommendations> {
+        request.check()?;
+        let (dataset, limit) = (self.filter.dataset(), request.limit.unwrap_or(10) as usize);
+        let excluded = self.filter.items(&request.selection.exclude, "exclude")?;
+        let (mut cart, unknown_items) = cart(&self.filter, &request.item);
         let mut barred = [&cart[..], &excluded].concat();
         barred.sort_unstable();
         // A record has one value in a column, so another would contradict the cart.
@@ -164,26 +184,26 @@ impl Recommender {
         }
         ranked.sort_unstable_by_key(place);
         let data = ranked.into_iter().map(|(item, (score, reason))| Recommendation {
-            item: dataset.names.get(item as usize).to_owned(),
+            item: self.filter.names().get(item as usize).to_owned(),
             score,
-            because: reason.map(|link| self.rule(dataset, link)),
+            because: reason.map(|link| self.rule(link)),
         });
         Ok(Recommendations { data: data.collect(), unknown_items })
     }
 
-    fn rule(&self, dataset: &Dataset, &Link { from, to, count, .. }: &Link) -> Rule {
+    fn rule(&self, &Link { from, to, count, .. }: &Link) -> Rule {
         let [antecedent, consequent] = [from, to].map(|item| self.counts[item as usize]);
         let counts = Contingency { transactions: self.transactions, count, antecedent, consequent };
-        let measures = Measures { counts, improvement: None };
-        Rule { antecedent: names(dataset, &[from]), consequent: names(dataset, &[to]), measures }
+        let measures = counts.into();
+        Rule { antecedent: self.filter.names_of(&[from]), consequent: self.filter.names_of(&[to]), measures }
     }
 }
 
 /// The distinct items of the cart in ascending order, and the distinct names that are no item.
-fn cart(dataset: &Dataset, params: &Params) -> (Vec<Item>, Vec<String>) {
+fn cart(filter: &Filter, names: &[String]) -> (Vec<Item>, Vec<String>) {
     let (mut items, mut unknown, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    for name in params.texts(&ITEM) {
-        match dataset.find(name) {
+    for name in names {
+        match filter.dataset().find(name) {
             Some(item) => items.push(item),
             None if seen.insert(name) => unknown.push(name.to_owned()),
             None => {}

@@ -1,15 +1,13 @@
-//! Immutable transactions in flat arrays, and filtered views of them.
+//! Immutable transactions in flat arrays.
 
-mod filter;
 mod names;
 
-pub use basketry_mining::{Covers, Intersection, Item, Rows};
-pub use filter::{EXCLUDE, FILTER_PARAMS, Filter, MAX_TRANSACTION_LENGTH, TARGET, View, WHERE};
+pub use basketry_mining::{Item, Rows};
 pub use names::{Texts, normalize};
 
-use crate::params::Param;
-use basketry_base::budget::Buffer;
-use basketry_base::error::{Code, Result, near};
+use basketry_base::budget::{Buffer, Work};
+use basketry_base::error::Result;
+use hashbrown::HashMap;
 use std::borrow::Cow;
 
 /// Transactions, and the names that go with their integers.
@@ -47,7 +45,51 @@ pub struct Field {
     pub items: Buffer<Item>,
 }
 
+impl Field {
+    /// The part of one of this column's item names that follows `name=`.
+    pub fn value_of<'a>(&self, item: &'a str) -> &'a str {
+        item.splitn(self.name.matches('=').count() + 2, '=').last().unwrap_or(item)
+    }
+}
+
 impl Dataset {
+    /// Transactions that have nothing but their items.
+    pub fn new(names: Texts, rows: Rows, work: &Work) -> Result<Self> {
+        let (counts, attributes, fields) = (rows.counts(names.len(), work)?, Vec::new(), Vec::new());
+        Ok(Self { names, rows, counts, ids: None, attributes, fields, folds_case: false })
+    }
+
+    /// A transaction for each list of names. A name that repeats counts once, and an empty one is no item.
+    pub fn from_rows(
+        rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
+        work: &Work,
+    ) -> Result<Self> {
+        let account = work.account();
+        let (mut numbers, mut memory) = (HashMap::<String, Item>::new(), account.nothing());
+        let (mut unsorted, mut row) = (Rows::new(account)?, Buffer::new(account));
+        for names in rows {
+            work.check()?;
+            for name in names {
+                let (name, next) = (normalize(name.as_ref()), numbers.len() as Item);
+                if !name.is_empty() {
+                    row.push(*numbers.entry_ref(&*name).or_insert(next))?;
+                }
+                if numbers.len() > next as usize {
+                    memory.grow(128 + name.len())?;
+                }
+            }
+            row.sort_unstable();
+            unsorted.push(row.chunk_by(Item::eq).map(|same| same[0]))?;
+            row.clear();
+        }
+        let mut names = Vec::from_iter(numbers);
+        names.sort_unstable();
+        let mut items = Buffer::filled(account, 0, names.len())?;
+        names.iter().zip(0..).for_each(|((_, number), item)| items[*number as usize] = item);
+        unsorted.renumber(&items);
+        Self::new(Texts::collect(account, names.iter().map(|(name, _)| name))?, unsorted, work)
+    }
+
     /// The memory that this dataset holds.
     pub fn bytes(&self) -> usize {
         let attributes = self.attributes.iter().map(|column| column.values.bytes() + column.of_row.bytes());
@@ -72,47 +114,20 @@ impl Dataset {
             .or_else(|| self.folds_case.then(|| self.names.position(&name.to_lowercase()))?)
     }
 
-    /// Like [`Self::find`], but a missing item is an error that offers near names.
-    pub fn item(&self, name: &str, param: &Param) -> Result<Item> {
-        self.find(name).ok_or_else(|| unknown(name, param, "an item", self.names.iter()))
+    /// The position of the attribute that a user means by `name`.
+    pub fn attribute(&self, name: &str) -> Option<usize> {
+        position_of(self.attributes.iter().map(|attribute| &attribute.name), name)
     }
 
-    /// The distinct items that a repeated parameter names, in ascending order.
-    pub fn items<'a>(&self, names: impl IntoIterator<Item = &'a str>, param: &Param) -> Result<Vec<Item>> {
-        let mut items = names.into_iter().map(|name| self.item(name, param)).collect::<Result<Vec<_>>>()?;
-        items.sort_unstable();
-        items.dedup();
-        Ok(items)
-    }
-
-    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        by_name(&self.attributes, |attribute| &attribute.name, name)
-    }
-
-    pub fn field(&self, name: &str) -> Option<&Field> {
-        by_name(&self.fields, |field| &field.name, name)
+    /// The position of the field that a user means by `name`.
+    pub fn field(&self, name: &str) -> Option<usize> {
+        position_of(self.fields.iter().map(|field| &field.name), name)
     }
 }
 
 /// Column names match in any letter case, but an exact match wins.
-fn by_name<'a, T>(columns: &'a [T], name_of: impl Fn(&T) -> &String, name: &str) -> Option<&'a T> {
+fn position_of<'a>(mut columns: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
     let name = normalize(name);
-    let exact = columns.iter().find(|column| *name_of(column) == name);
-    exact.or_else(|| columns.iter().find(|column| name_of(column).to_lowercase() == name.to_lowercase()))
-}
-
-fn unknown<'a>(
-    name: &str,
-    param: &Param,
-    what: &str,
-    names: impl Iterator<Item = &'a str>,
-) -> basketry_base::error::Error {
-    // Comparing with more names than this would keep the answer waiting.
-    let near = near(&normalize(name), names.take(100_000), 5);
-    let hint = match near.first() {
-        Some(nearest) => format!("Did you mean {nearest:?}?"),
-        None => "The dataset's `items` and `columns` list the names that it has.".to_owned(),
-    };
-    let detail = format!("`{}` names {name:?}, which is not {what} in this dataset", param.name);
-    Code::UnknownItem.because(detail).hint(hint).with("near", near)
+    let exact = columns.clone().position(|column| *column == name);
+    exact.or_else(|| columns.position(|column| column.to_lowercase() == name.to_lowercase()))
 }

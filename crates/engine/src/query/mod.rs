@@ -1,30 +1,14 @@
-//! Mining parameters → a checked [`Plan`] → [`Results`], in any order that is asked for.
+//! What to mine: a [`Query`], which a [`Plan`] checks against a dataset, and the [`Sorting`] of its results.
 
-mod advice;
-mod best;
-mod cutoff;
-mod descent;
-mod held;
+mod declaration;
 mod order;
-mod params;
 mod plan;
-mod recording;
-mod results;
-mod run;
-mod sorter;
-mod window;
+mod sides;
 
-pub use order::{ORDER, SORT, Sort};
-pub use params::{ITEMSET_KIND, KIND, Kind, MINING_PARAMS, RULE_PARAMS};
+pub use declaration::{Adjust, Kind, Prune, Query};
+pub use order::{Order, Sort, SortKey, Sorting};
 pub use plan::{Plan, Purpose};
-pub use results::{Counts, Improvements, Results};
-pub use run::Context;
-pub use window::Window;
+pub use sides::Sides;
 
-use basketry_mining::Sink;
-use basketry_mining::rules::RuleSink;
-
-/// Takes results of any kind.
-pub trait Receiver: Sink + RuleSink {}
-
-impl<T: Sink + RuleSink> Receiver for T {}
+pub(crate) use order::Rank;
+pub(crate) use plan::Threshold;

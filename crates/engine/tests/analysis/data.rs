@@ -1,11 +1,15 @@
 //! Datasets for the tests, and counting by brute force.
 
 use basketry_base::budget::{Buffer, Work};
+use basketry_base::error::Result;
+use basketry_engine::analysis::Analysis;
+use basketry_engine::columns::Rule;
 use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Texts};
-use basketry_engine::params::Params;
-use basketry_engine::rule::Rule;
+use basketry_engine::params::Parameters;
+use basketry_engine::view::Views;
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub type Basket = BTreeSet<String>;
 
@@ -13,8 +17,12 @@ pub fn work() -> Work {
     Work::unlimited(2)
 }
 
-pub fn params(query: &str) -> Params {
-    form_urlencoded::parse(query.as_bytes()).collect()
+pub fn parse<T: Parameters>(query: &str) -> T {
+    T::parse(&form_urlencoded::parse(query.as_bytes()).collect()).unwrap()
+}
+
+pub fn ask<A: Analysis>(data: &Arc<Views>, query: &str) -> Result<A::Answer> {
+    parse::<A>(query).run(data, &work())
 }
 
 /// `name=item` for each of `items`, as part of a query.
@@ -27,7 +35,11 @@ pub fn baskets(text: &str) -> Vec<Basket> {
     text.split(',').map(|basket| basket.split_whitespace().map(String::from).collect()).collect()
 }
 
-pub fn dataset(baskets: &[Basket]) -> Dataset {
+pub fn dataset(baskets: &[Basket]) -> Arc<Views> {
+    Views::new(plain(baskets))
+}
+
+fn plain(baskets: &[Basket]) -> Dataset {
     let work = work();
     let names = Texts::collect(work.account(), baskets.iter().flatten().collect::<BTreeSet<_>>()).unwrap();
     let mut rows = Rows::new(work.account()).unwrap();
@@ -35,30 +47,30 @@ pub fn dataset(baskets: &[Basket]) -> Dataset {
         // Backwards, as nothing may rely on rows being sorted.
         rows.push(basket.iter().rev().map(|name| names.position(name).unwrap())).unwrap();
     }
-    let counts = rows.counts(names.len(), &work).unwrap();
-    Dataset { names, rows, counts, ids: None, attributes: Vec::new(), fields: Vec::new(), folds_case: false }
+    Dataset::new(names, rows, &work).unwrap()
 }
 
 /// A table, whose items are all named `column=value`.
-pub fn table(records: &[Basket]) -> Dataset {
-    let mut dataset = dataset(records);
+pub fn table(records: &[Basket]) -> Arc<Views> {
+    let mut dataset = plain(records);
     let mut columns: BTreeMap<String, Vec<u32>> = BTreeMap::new();
     for (name, item) in dataset.names.iter().zip(0..) {
         columns.entry(name.split_once('=').unwrap().0.into()).or_default().push(item);
     }
     let field = |(name, items)| Field { name, items: Buffer::collect(work().account(), items).unwrap() };
     dataset.fields = columns.into_iter().map(field).collect();
-    dataset
+    Views::new(dataset)
 }
 
-/// Adds the attribute `store`. An empty value is a missing one.
-pub fn with_stores(mut dataset: Dataset, stores: &[&str]) -> Dataset {
+/// Baskets with the attribute `store`. An empty value is a missing one.
+pub fn with_stores(baskets: &[Basket], stores: &[&str]) -> Arc<Views> {
+    let mut dataset = plain(baskets);
     let distinct: BTreeSet<_> = stores.iter().filter(|store| !store.is_empty()).collect();
     let values = Texts::collect(work().account(), distinct).unwrap();
     let of_row = stores.iter().map(|store| values.position(store).unwrap_or(Attribute::MISSING));
     let of_row = Buffer::collect(work().account(), of_row).unwrap();
     dataset.attributes.push(Attribute { name: "store".into(), values, of_row });
-    dataset
+    Views::new(dataset)
 }
 
 /// The example's baskets.

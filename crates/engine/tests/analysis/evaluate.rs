@@ -1,14 +1,13 @@
-use crate::data::{
-    Basket, assert_exact, baskets, count, dataset, params, repeated, table, with_stores, work,
-};
+use crate::data::{Basket, ask, assert_exact, baskets, count, dataset, repeated, table, with_stores};
 use basketry_base::error::Code;
-use basketry_engine::analysis::{Evaluation, evaluate};
-use basketry_engine::dataset::Dataset;
-use basketry_engine::rule::{Measures, Rule};
+use basketry_engine::analysis::{Evaluate, Evaluation};
+use basketry_engine::columns::{Measures, Rule};
+use basketry_engine::view::Views;
 use fastrand::Rng;
+use std::sync::Arc;
 
-fn evaluated(data: &Dataset, query: &str) -> Evaluation {
-    evaluate(data, &params(query), &work()).unwrap()
+fn evaluated(data: &Arc<Views>, query: &str) -> Evaluation {
+    ask::<Evaluate>(data, query).unwrap()
 }
 
 fn dense(rng: &mut Rng, rows: usize, names: &[String], density: f64) -> Vec<Basket> {
@@ -48,7 +47,7 @@ fn any_rule_matches_brute_force_in_every_segment() {
             (&items[..rng.usize(1..8)], &items[rng.usize(8..10)..], rng.usize(7..12));
         let sides = repeated("antecedent", antecedent) + &repeated("consequent", consequent);
         let query = format!("by=Store&max_transaction_length={longest}{sides}");
-        let found = evaluated(&with_stores(dataset(&rows), &stores), &query);
+        let found = evaluated(&with_stores(&rows, &stores), &query);
 
         let within = |wanted: &[&str]| -> Vec<Basket> {
             let kept = rows
@@ -124,13 +123,13 @@ fn a_rule_that_cannot_be_is_refused() {
     let data = table(&baskets("a=1 b=1 c=1"));
     for (query, code, cause) in [
         ("antecedent=a=1", Code::InvalidParameter, "`consequent` is needed"),
-        ("antecedent=a=1&consequent=a=1", Code::InvalidParameter, "so does `antecedent`"),
+        ("antecedent=a=1&consequent=a=1", Code::InvalidParameter, "both name"),
         ("antecedent=a=1&consequent=b=2", Code::UnknownItem, "b=2"),
         ("antecedent=a=1&consequent=b=1&exclude=b=1", Code::InvalidParameter, "`exclude` removes"),
         ("antecedent=a=1&consequent=b=1&target=c", Code::InvalidParameter, "one value of \"c\""),
         ("antecedent=a=1&consequent=b=1&by=d", Code::InvalidParameter, "The columns are: a, b, c."),
     ] {
-        let error = evaluate(&data, &params(query), &work()).unwrap_err();
+        let error = ask::<Evaluate>(&data, query).unwrap_err();
         assert!(error.code() == code && error.to_string().contains(cause), "{query}: {error}");
     }
 }
@@ -139,6 +138,6 @@ fn a_rule_that_cannot_be_is_refused() {
 fn too_many_segments_are_refused() {
     let rows: Vec<Basket> =
         (0..10_001).map(|id| ["a=1".into(), "b=1".into(), format!("id={id}")].into()).collect();
-    let error = evaluate(&table(&rows), &params("antecedent=a=1&consequent=b=1&by=id"), &work()).unwrap_err();
+    let error = ask::<Evaluate>(&table(&rows), "antecedent=a=1&consequent=b=1&by=id").unwrap_err();
     assert!(error.to_string().contains("10001 segments"), "{error}");
 }

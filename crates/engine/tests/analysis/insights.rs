@@ -1,18 +1,21 @@
-use crate::data::{
-    Basket, assert_exact, baskets, dataset, example, items_of, noise, params, shuffled, table, work,
-};
-use basketry_base::budget::{Account, Budget, Work};
+use crate::data::{Basket, ask, assert_exact, baskets, dataset, example, items_of, noise, shuffled, table};
+use basketry_base::budget::{Account, Budget, Reclaim, Work};
 use basketry_base::error::Code;
-use basketry_engine::analysis::{Insights, insights};
-use basketry_engine::dataset::Dataset;
+use basketry_engine::analysis::{Analysis, FindInsights, Insight, InsightSummary, Listing};
+use basketry_engine::view::Views;
 use fastrand::Rng;
+use std::sync::Arc;
 
-fn found(data: &Dataset, query: &str) -> Insights {
-    insights(data, &params(query), &work()).unwrap()
+fn found(data: &Arc<Views>, query: &str) -> Vec<Insight> {
+    listing(data, query).iter().collect()
 }
 
-fn rules(data: &Dataset, query: &str) -> Vec<String> {
-    let rules = found(data, query).page.data.into_iter().map(|insight| insight.rule);
+fn listing(data: &Arc<Views>, query: &str) -> Listing<Insight, InsightSummary> {
+    ask::<FindInsights>(data, query).unwrap()
+}
+
+fn rules(data: &Arc<Views>, query: &str) -> Vec<String> {
+    let rules = found(data, query).into_iter().map(|insight| insight.rule);
     rules.map(|rule| format!("{} > {}", rule.antecedent.join(" + "), rule.consequent.join(" + "))).collect()
 }
 
@@ -40,12 +43,12 @@ fn big_baskets_alone_give_nothing() {
     for rows in
         [shuffled(&mut rng, example()), noise(&mut rng, 20_000, 30, 40), noise(&mut rng, 20_000, 3000, 100)]
     {
-        let insights = found(&dataset(&rows), "");
+        let insights = listing(&dataset(&rows), "");
         assert_eq!(
-            (insights.page.total, &*insights.notes[0].code),
+            (insights.len(), &*insights.summary.notes[0].code),
             (0, "no_results"),
             "{:?}",
-            insights.page.data
+            Vec::from_iter(insights.iter())
         );
     }
 }
@@ -53,7 +56,7 @@ fn big_baskets_alone_give_nothing() {
 #[test]
 fn the_expected_count_is_what_shuffles_give() {
     let (mut rng, mut rows) = (Rng::with_seed(2), example());
-    let top = found(&dataset(&rows), "limit=5").page.data;
+    let top = found(&dataset(&rows), "")[..5].to_vec();
     let mut totals = [0; 5];
     for _ in 0..10 {
         rows = shuffled(&mut rng, rows);
@@ -81,9 +84,12 @@ fn counts_are_exact_and_the_list_is_ordered_and_varied() {
                 .map(|step| (0..900).step_by(step as usize + 1).map(|item| format!("i{item}")).collect()),
         );
         let data = dataset(&rows);
-        let insights = found(&data, "limit=200");
-        assert_eq!(insights.notes.iter().any(|note| note.code == "outsized_transactions"), seed % 3 > 0);
-        let list = &insights.page.data;
+        let insights = listing(&data, "");
+        assert_eq!(
+            insights.summary.notes.iter().any(|note| note.code == "outsized_transactions"),
+            seed % 3 > 0
+        );
+        let list = &Vec::from_iter(insights.iter());
         assert!(list.len() >= 5);
         list.iter().for_each(|insight| assert_exact(&insight.rule, &rows));
         let gains: Vec<_> =
@@ -93,9 +99,8 @@ fn counts_are_exact_and_the_list_is_ordered_and_varied() {
             list.iter().map(|row| items_of(&row.rule)).filter(|items| items.len() == 2).flatten().collect();
         assert!(in_pairs.iter().all(|item| in_pairs.iter().filter(|other| *other == item).count() <= 2));
 
-        let alone =
-            basketry_engine::analysis::insights(&data, &params("limit=200"), &Work::unlimited(1)).unwrap();
-        assert_eq!(serde_json::to_value(alone).unwrap(), serde_json::to_value(insights).unwrap());
+        let alone = FindInsights::default().run(&data, &Work::unlimited(1)).unwrap();
+        assert_eq!(serde_json::json!(Vec::from_iter(alone.iter())), serde_json::json!(list));
     }
 }
 
@@ -118,12 +123,12 @@ fn a_bundle_is_found_though_it_alone_makes_baskets_big() {
 fn named_items_are_on_their_side_of_every_rule() {
     let data = dataset(&example());
     assert_eq!(rules(&data, "antecedent=pasta"), ["pasta > pasta sauce", "pasta > parmesan"]);
-    assert_eq!(rules(&data, "include=gin&include=tonic water&limit=1"), ["gin > tonic water"]);
+    assert_eq!(rules(&data, "include=gin&include=tonic water")[..1], ["gin > tonic water"]);
     assert_eq!(rules(&data, "antecedent=flour&antecedent=sugar"), ["flour + sugar > baking powder"]);
     assert_eq!(rules(&data, "consequent=basil&consequent=tomatoes"), ["mozzarella > basil + tomatoes"]);
     assert_eq!(rules(&data, "antecedent=pasta&exclude=pasta sauce"), ["pasta > parmesan"]);
-    let too_many = crate::data::repeated("include", data.names.iter().take(9));
-    assert_eq!(insights(&data, &params(&too_many), &work()).unwrap_err().code(), Code::InvalidParameter);
+    let too_many = crate::data::repeated("include", data.dataset().names.iter().take(9));
+    assert_eq!(ask::<FindInsights>(&data, &too_many).err().unwrap().code(), Code::InvalidParameter);
 }
 
 #[test]
@@ -135,7 +140,7 @@ fn a_table_is_compared_with_independence_and_mirrors_are_left_out() {
         [format!("sun={sun}"), format!("play={play}"), format!("day={}", rng.u8(..7))].into()
     };
     let data = table(&(0..2000).map(record).collect::<Vec<Basket>>());
-    let [insight] = &found(&data, "").page.data[..] else { panic!("{:?}", rules(&data, "")) };
+    let [insight] = &found(&data, "")[..] else { panic!("{:?}", rules(&data, "")) };
     let counts = insight.rule.measures.counts;
     assert!(
         (insight.expected_count - f64::from(counts.antecedent * counts.consequent) / 2000.0).abs() < 1e-9
@@ -153,18 +158,19 @@ fn degenerate_data_gives_an_empty_list() {
         (&"a b, ".repeat(4), "exclude=a&exclude=b"),
         (&huge, "include=i1"),
     ] {
-        assert_eq!(found(&dataset(&baskets(text)), query).page.total, 0);
+        assert_eq!(found(&dataset(&baskets(text)), query).len(), 0);
     }
-    assert_eq!(found(&dataset(&vec![baskets("a b c").remove(0); 100]), "").page.total, 0);
+    assert_eq!(found(&dataset(&vec![baskets("a b c").remove(0); 100]), "").len(), 0);
 }
 
 #[test]
 fn memory_and_cancellation_are_respected() {
     let (data, budget) = (dataset(&example()), Budget::new(40_000));
     let small = Work::new(Account::new(&budget, 0), 2);
-    assert_eq!(insights(&data, &params(""), &small).unwrap_err().code(), Code::TooLarge);
+    assert_eq!(FindInsights::default().run(&data, &small).err().unwrap().code(), Code::TooLarge);
+    while data.reclaim() {}
     assert_eq!(budget.used(), 0);
-    let canceled = work();
+    let canceled = Work::unlimited(2);
     canceled.cancel();
-    assert_eq!(insights(&data, &params(""), &canceled).unwrap_err().code(), Code::Canceled);
+    assert_eq!(FindInsights::default().run(&data, &canceled).err().unwrap().code(), Code::Canceled);
 }

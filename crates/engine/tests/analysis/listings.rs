@@ -1,47 +1,53 @@
-use crate::data::{baskets, count, dataset, noise, params, with_stores, work};
-use basketry_base::budget::{Account, Budget, Work};
-use basketry_base::error::Code;
-use basketry_engine::analysis::{items, transactions};
+use crate::data::{ask, baskets, count, dataset, noise, with_stores};
+use basketry_engine::analysis::{ListItems, ListTransactions};
+use basketry_engine::page::Paging;
 use fastrand::Rng;
+use serde_json::json;
 use std::cmp::Reverse;
 
 #[test]
-fn any_page_of_items_is_a_slice_of_the_sorted_list() {
-    let mut rng = Rng::with_seed(1);
-    let rows = noise(&mut rng, 200, 80, 10);
+fn items_come_most_frequent_first() {
+    let rows = noise(&mut Rng::with_seed(1), 200, 80, 10);
     let data = dataset(&rows);
     let mut all: Vec<_> =
-        data.names.iter().map(|name| (name.to_owned(), count(&rows, &[name.into()]))).collect();
+        data.dataset().names.iter().map(|name| (name.to_owned(), count(&rows, &[name.into()]))).collect();
     all.sort_by_key(|(_, count)| Reverse(*count));
-    for _ in 0..100 {
-        let (offset, limit) = (rng.usize(..90), rng.usize(1..90));
-        let page = items(&data, &params(&format!("offset={offset}&limit={limit}")), &work()).unwrap();
-        let found: Vec<_> = page.data.into_iter().map(|row| (row.item, row.count)).collect();
-        assert_eq!((found, page.total), (all.iter().skip(offset).take(limit).cloned().collect(), all.len()));
-    }
+    assert_eq!(
+        Vec::from_iter(ask::<ListItems>(&data, "").unwrap().iter().map(|row| (row.item, row.count))),
+        all
+    );
 }
 
 #[test]
 fn items_are_searched_in_any_case_within_a_segment() {
-    let data = with_stores(dataset(&baskets("Crème tea, CRÈME-fraîche, Crème, tea")), &["A", "B", "A", "A"]);
-    let page = items(&data, &params("search=rÈm&where=store=A"), &work()).unwrap();
-    let found: Vec<_> = page.data.iter().map(|row| (&*row.item, row.count, row.support)).collect();
-    assert_eq!(found, [("Crème", 2, 2.0 / 3.0)]);
+    let data = with_stores(&baskets("Crème tea, CRÈME-fraîche, Crème, tea"), &["A", "B", "A", "A"]);
+    let found = ask::<ListItems>(&data, "search=rÈm&where=store=A").unwrap();
+    let found: Vec<_> = found.iter().map(|row| (row.item, row.count, row.support)).collect();
+    assert_eq!(found, [("Crème".to_owned(), 2, 2.0 / 3.0)]);
+}
+
+#[test]
+fn a_search_ignores_accents_and_puts_the_very_name_first() {
+    let data = dataset(&baskets(
+        "hamburger Sex=female café smørrebrød, hamburger Sex=female HAM が, HAM ham Sex=male cafe か",
+    ));
+    for (search, expected) in [
+        ("ham", "ham HAM hamburger"),
+        ("male", "Sex=male Sex=female"),
+        ("cafe", "cafe café"),
+        ("café", "café cafe"),
+        ("smorrebrod", "smørrebrød"),
+        ("が", "が"),
+    ] {
+        let found = ask::<ListItems>(&data, &format!("search={search}")).unwrap();
+        assert_eq!(Vec::from_iter(found.iter().map(|row| row.item)).join(" "), expected);
+    }
 }
 
 #[test]
 fn transactions_are_narrowed_and_paged_in_order() {
-    let data = with_stores(dataset(&baskets("a b, a, a b c, a b, b a d")), &["A", "A", "A", "B", "A"]);
-    let page =
-        transactions(&data, &params("include=b&include=a&where=store=A&offset=1&limit=1"), &work()).unwrap();
-    let found: Vec<_> = page.data.iter().map(|row| (&*row.id, row.items.join(" "))).collect();
-    assert_eq!((found, page.total), (vec![("3", "a b c".into())], 3));
-}
-
-#[test]
-fn a_page_of_transactions_must_fit_in_memory() {
-    let data = dataset(&vec![[format!("{:1000}", "x")].into(); 1000]);
-    let small = Work::new(Account::new(&Budget::new(1 << 20), 0), 1);
-    assert_eq!(transactions(&data, &params("limit=100"), &small).unwrap().data.len(), 100);
-    assert_eq!(transactions(&data, &params("limit=1000"), &small).err().unwrap().code(), Code::TooLarge);
+    let data = with_stores(&baskets("a b, a, a b c, a b, b a d"), &["A", "A", "A", "B", "A"]);
+    let found = ask::<ListTransactions>(&data, "include=b&where=a&where=store=A").unwrap();
+    let page = json!(found.page(Paging { offset: 1, limit: 1 }));
+    assert_eq!((&page["data"], &page["total"]), (&json!([{"id": "3", "items": ["a", "b", "c"]}]), &json!(3)));
 }

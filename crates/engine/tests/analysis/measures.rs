@@ -1,5 +1,6 @@
+use basketry_mining::rules::Contingency;
 use basketry_mining::rules::fisher::p_value;
-use basketry_mining::rules::measures::{Contingency, Measure, improvement};
+use basketry_mining::rules::measures::{Measure, improvement};
 use fastrand::Rng;
 
 fn table([count, only_a, only_c, neither]: [u32; 4]) -> Contingency {

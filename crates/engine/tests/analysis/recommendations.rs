@@ -1,12 +1,14 @@
 use crate::data::{
-    Basket, assert_exact, baskets, count, dataset, example, noise, params, repeated, table, with_stores, work,
+    Basket, ask, assert_exact, baskets, count, dataset, example, noise, parse, repeated, table, with_stores,
+    work,
 };
-use basketry_engine::analysis::{Recommendations, Recommender};
-use basketry_engine::dataset::Dataset;
+use basketry_engine::analysis::{Recommend, Recommendations, Recommender};
+use basketry_engine::view::Views;
 use fastrand::Rng;
+use std::sync::Arc;
 
-fn recommended(data: &Dataset, query: &str) -> Recommendations {
-    Recommender::build(data, &params(query), &work()).unwrap().recommend(data, &params(query)).unwrap()
+fn recommended(data: &Arc<Views>, query: &str) -> Recommendations {
+    ask::<Recommend>(data, query).unwrap()
 }
 
 fn names(answer: &Recommendations) -> Vec<&str> {
@@ -23,10 +25,10 @@ fn every_answer_is_full_ordered_and_exactly_explained() {
                 .map(|step| (0..900).step_by(step as usize + 1).map(|item| format!("i{item}")).collect()),
         );
         let data = dataset(&rows);
-        let index = Recommender::build(&data, &params(""), &work()).unwrap();
+        let index = Recommender::new(&data, &parse(""), &work()).unwrap();
         let mut reasons = 0;
         for cart in rows[..20].iter().filter(|cart| cart.len() < 8) {
-            let answer = index.recommend(&data, &params(&(repeated("item", cart) + "&exclude=i2"))).unwrap();
+            let answer = index.recommend(&parse(&(repeated("item", cart) + "&exclude=i2"))).unwrap();
             assert_eq!(names(&answer).iter().collect::<std::collections::BTreeSet<_>>().len(), 10);
             assert!(answer.data.is_sorted_by(|a, b| a.score >= b.score));
             for row in answer.data {
@@ -74,11 +76,11 @@ fn big_baskets_weigh_less() {
 #[test]
 fn where_selects_the_evidence() {
     let stores = ["A", "B"].repeat(5);
-    let data = with_stores(dataset(&baskets(&["tea jam, tea rum"; 5].join(","))), &stores);
+    let data = with_stores(&baskets(&["tea jam, tea rum"; 5].join(",")), &stores);
     assert_eq!(names(&recommended(&data, "item=tea&where=store=A")), ["jam"]);
     assert_eq!(names(&recommended(&data, "item=tea&where=store=B")), ["rum"]);
     assert!(recommended(&data, "item=tea&where=jam&where=rum").data.is_empty());
-    assert_eq!(Recommender::key(&params("item=tea&where=store=A&exclude=jam")), params("where=store=A"));
+    assert_eq!(parse::<Recommend>("item=tea&where=store=A&exclude=jam").training(), parse("where=store=A"));
 }
 
 #[test]
@@ -100,14 +102,14 @@ fn held_out_items_are_found_more_often_than_by_popularity() {
     let (mut rng, rows) = (Rng::with_seed(1), example());
     let (unseen, seen) = rows.split_at(1000);
     let data = dataset(seen);
-    let index = Recommender::build(&data, &params(""), &work()).unwrap();
-    let mut popular: Vec<String> = data.names.iter().map(String::from).collect();
+    let index = Recommender::new(&data, &parse(""), &work()).unwrap();
+    let mut popular: Vec<String> = data.dataset().names.iter().map(String::from).collect();
     popular.sort_by_cached_key(|item| std::cmp::Reverse(count(seen, std::slice::from_ref(item))));
     let (mut ours, mut by_popularity) = (0, 0);
     for basket in unseen.iter().filter(|basket| basket.len() > 1) {
         let hidden = rng.choice(basket).unwrap();
         let cart: Basket = basket.iter().filter(|item| *item != hidden).cloned().collect();
-        let answer = index.recommend(&data, &params(&(repeated("item", &cart) + "&limit=5"))).unwrap();
+        let answer = index.recommend(&parse(&(repeated("item", &cart) + "&limit=5"))).unwrap();
         ours += usize::from(names(&answer).contains(&hidden.as_str()));
         by_popularity += popular
             .iter()

@@ -1,38 +1,17 @@
 //! One sorted page of results, as JSON.
 
-use super::Presentation;
+use super::presentation::Presentation;
 use super::writer::Writer;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_engine::page::{Note, Page};
-use basketry_engine::query::Results;
-use basketry_engine::rule::Rule;
+use basketry_engine::page::{Note, SummarizedPage};
+use basketry_engine::results::Results;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// Items that occur together.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Itemset {
-    /// Item names, in byte order.
-    pub items: Vec<String>,
-    /// Transactions that hold all of the items.
-    pub count: u32,
-    /// The count as a share of all transactions.
-    pub support: f64,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct MinedRule {
-    #[serde(flatten)]
-    rule: Rule,
-    /// Fisher's p after `adjust`, when that is given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    p_adjusted: Option<f64>,
-}
-
 /// What a page says about the search behind it.
 #[derive(Serialize, JsonSchema)]
-pub struct Summary {
+pub struct SearchSummary {
     /// How many transactions count.
     transactions: u32,
     /// The threshold as a count or, if there was none, the count that `most_frequent` ended on.
@@ -41,39 +20,23 @@ pub struct Summary {
     notes: Vec<Note>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct ItemsetPage {
-    #[serde(flatten)]
-    page: Page<Itemset>,
-    #[serde(flatten)]
-    summary: Summary,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct RulePage {
-    #[serde(flatten)]
-    page: Page<MinedRule>,
-    #[serde(flatten)]
-    summary: Summary,
-}
-
-/// An [`ItemsetPage`] or a [`RulePage`]. `link` gives the path of the page at an offset.
+/// A [`SummarizedPage`] of itemsets or rules. `link` gives the path of the page at an offset.
 pub fn page(
     results: &Results,
     presentation: &Presentation,
     link: impl FnOnce(usize) -> String,
     work: &Work,
 ) -> Result<Vec<u8>> {
-    let mut page = presentation.paging.page(Vec::new(), results.total());
+    let mut page = presentation.paging.page(Vec::<()>::new(), results.total());
     page.link(link);
     let (transactions, notes) = (results.context().transactions, results.notes().to_vec());
-    let summary = Summary {
+    let summary = SearchSummary {
         transactions,
         min_count: results.min_count(),
         most_frequent: results.most_frequent(),
         notes,
     };
-    let frame = serde_json::to_string(&ItemsetPage { page, summary }).expect("a page is plain data");
+    let frame = serde_json::to_string(&SummarizedPage { page, summary }).expect("a page is plain data");
 
     // The rows are written as the streams write them, into the empty list that the frame starts with.
     let (head, tail) = frame.split_at(r#"{"data":["#.len());

@@ -5,7 +5,7 @@ use super::text::Text;
 use basketry_base::budget::{Buffer, Reservation, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::Item;
-use basketry_engine::query::Results;
+use basketry_engine::results::Results;
 use basketry_mining::rules::measures::Measure;
 use basketry_mining::rules::{RuleSink, Split};
 use basketry_mining::{Group, Sink, Stack};
@@ -15,7 +15,7 @@ use std::hash::BuildHasher;
 pub const FOOTER: &str = "</AssociationModel>\n</PMML>\n";
 
 /// The distinct sides of some rules, numbered.
-pub struct Catalog {
+pub struct SideList {
     items: Buffer<Item>,
     /// Where each side starts in `items`, and then where the last one ends.
     starts: Buffer<usize>,
@@ -38,16 +38,16 @@ fn hash(side: &[Item]) -> u64 {
     foldhash::fast::FixedState::default().hash_one(side)
 }
 
-impl Catalog {
+impl SideList {
     pub fn new(results: &Results, work: &Work) -> Result<Self> {
         let account = work.account();
         let (items, starts) = (Buffer::new(account), Buffer::filled(account, 0, 1)?);
-        let mut catalog = Self { items, starts, numbers: HashTable::new(), memory: account.nothing() };
-        for block in 0..results.blocks() {
+        let mut side_list = Self { items, starts, numbers: HashTable::new(), memory: account.nothing() };
+        for stretch in 0..results.stretches() {
             work.check()?;
-            results.replay(block, &mut catalog)?;
+            results.replay(stretch, &mut side_list)?;
         }
-        Ok(catalog)
+        Ok(side_list)
     }
 
     pub fn len(&self) -> usize {
@@ -64,7 +64,7 @@ impl Catalog {
 
     /// Everything up to the first itemset.
     pub fn header(&self, results: &Results, out: &mut Text, work: &Work) -> Result<()> {
-        let names = &results.dataset().names;
+        let names = results.filter().names();
         let mut is_used = Buffer::filled(work.account(), false, names.len())?;
         self.items.iter().for_each(|&item| is_used[item as usize] = true);
         let used = || (0..names.len()).filter(|&item| is_used[item]);
@@ -79,6 +79,7 @@ impl Catalog {
 </DataDictionary>
 <AssociationModel functionName="associationRules" numberOfTransactions="{transactions}" minimumSupport="{support}" minimumConfidence="{confidence}" numberOfItems="{items}" numberOfItemsets="{itemsets}" numberOfRules="{rules}">
 <MiningSchema><MiningField name="transaction" usageType="group"/><MiningField name="item" usageType="active"/></MiningSchema>
+<Output><OutputField name="recommendation" optype="categorical" dataType="string" feature="consequent" algorithm="exclusiveRecommendation" rank="1" rankBasis="confidence"/></Output>
 "#,
             version = env!("CARGO_PKG_VERSION"),
             support = (f64::from(results.min_count()) / f64::from(transactions)).min(1.0),
@@ -109,7 +110,7 @@ impl Catalog {
     ) -> Result<()> {
         for &split in splits {
             let [left, right] =
-                sides(items, split).map(|side| self.number(&side).expect("the catalog has every side"));
+                sides(items, split).map(|side| self.number(&side).expect("the list has every side"));
             out.push(format!("<AssociationRule antecedent=\"{left}\" consequent=\"{right}\""))?;
             for measure in [Measure::Support, Measure::Confidence, Measure::Lift, Measure::Leverage] {
                 let mut digits = zmij::Buffer::new();
@@ -122,7 +123,7 @@ impl Catalog {
     }
 }
 
-impl RuleSink for Catalog {
+impl RuleSink for SideList {
     fn rules(&mut self, items: &mut Stack, _: u32, splits: &[Split]) -> Result<()> {
         // A table that grows holds its old and its new buckets for a moment.
         self.memory.resize((self.len() + 2 * splits.len()) * 32)?;
@@ -140,7 +141,7 @@ impl RuleSink for Catalog {
     }
 }
 
-impl Sink for Catalog {
+impl Sink for SideList {
     fn group(&mut self, _: Group) -> Result<()> {
         unreachable!("PMML is refused for itemsets")
     }

@@ -1,56 +1,21 @@
 //! Results as JSON objects or as CSV rows, which have the same fields.
 
+use super::presentation::{OutputFormat, Presentation};
 use super::text::{Labels, Memo, Pen, Spelling, Text, quoted};
-use super::{Format, Presentation};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
+use basketry_engine::columns::{Amount, Figure, Measures};
 use basketry_engine::dataset::{Item, Texts};
-use basketry_engine::query::{Context, Improvements, Kind};
-use basketry_mining::rules::measures::{Contingency, Measure};
-use basketry_mining::rules::{Split, fisher};
+use basketry_engine::query::Kind;
+use basketry_engine::results::{Context, Improvements};
+use basketry_mining::rules::{Contingency, Split};
 use basketry_mining::{Group, Stack};
-
-#[derive(Clone, Copy)]
-enum Field {
-    Count,
-    AntecedentCount,
-    ConsequentCount,
-    Measure(Measure),
-    Improvement,
-    AdjustedP,
-}
-
-impl Field {
-    /// The fields that follow a result's items.
-    fn all(presentation: &Presentation, context: &Context) -> Vec<Self> {
-        if presentation.kind != Kind::Rules {
-            return vec![Self::Count, Self::Measure(Measure::Support)];
-        }
-        let measures = if presentation.all_measures { Measure::ALL } else { Measure::BASIC };
-        let mut fields = vec![Self::Count, Self::AntecedentCount, Self::ConsequentCount];
-        fields.extend(measures.iter().map(|&measure| Self::Measure(measure)));
-        fields.extend(presentation.all_measures.then_some(Self::Improvement));
-        fields.extend(context.adjustment.is_some().then_some(Self::AdjustedP));
-        fields
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Count => "count",
-            Self::AntecedentCount => "antecedent_count",
-            Self::ConsequentCount => "consequent_count",
-            Self::Measure(measure) => measure.name(),
-            Self::Improvement => "improvement",
-            Self::AdjustedP => "p_adjusted",
-        }
-    }
-}
 
 /// The first line of a CSV file. Without the byte-order mark, Excel garbles accents.
 pub fn csv_header(presentation: &Presentation, context: &Context) -> String {
     let items = if presentation.kind == Kind::Rules { "antecedent,consequent" } else { "items" };
-    let fields: Vec<_> = Field::all(presentation, context).into_iter().map(Field::name).collect();
-    format!("\u{feff}{items},{}\r\n", fields.join(","))
+    let figures: Vec<_> = presentation.figures(context).into_iter().map(Figure::name).collect();
+    format!("\u{feff}{items},{}\r\n", figures.join(","))
 }
 
 /// A list's cell starts with `[`, so it is never a formula. A spreadsheet that splits at semicolons
@@ -75,22 +40,22 @@ impl Syntax {
     const NULL: usize = 4;
     const FIELDS: usize = 5;
 
-    fn new(presentation: &Presentation, fields: &[Field], work: &Work) -> Result<Self> {
+    fn new(presentation: &Presentation, figures: &[Figure], work: &Work) -> Result<Self> {
         let open = if presentation.kind == Kind::Rules { r#"{"antecedent":["# } else { r#"{"items":["# };
         let fixed = match presentation.format {
-            Format::Csv => ["\"[", "]\",\"[", "]\"", "\r\n", ""],
-            Format::Ndjson => [open, r#"],"consequent":["#, "]", "}\n", "null"],
+            OutputFormat::Csv => ["\"[", "]\",\"[", "]\"", "\r\n", ""],
+            OutputFormat::Ndjson => [open, r#"],"consequent":["#, "]", "}\n", "null"],
             _ => [open, r#"],"consequent":["#, "]", "},", "null"],
         };
-        let key = |field: &Field| {
-            if presentation.format == Format::Csv {
+        let key = |figure: &Figure| {
+            if presentation.format == OutputFormat::Csv {
                 ",".to_owned()
             } else {
-                format!(",\"{}\":", field.name())
+                format!(",\"{}\":", figure.name())
             }
         };
         let (mut text, mut starts) = (Text::new(work.account()), vec![0]);
-        for part in fixed.into_iter().map(str::to_owned).chain(fields.iter().map(key)) {
+        for part in fixed.into_iter().map(str::to_owned).chain(figures.iter().map(key)) {
             text.push(part)?;
             starts.push(text.len());
         }
@@ -106,7 +71,7 @@ impl Syntax {
 /// Writes the numbers of a result.
 struct Numbers<'a> {
     syntax: Syntax,
-    fields: Vec<Field>,
+    figures: Vec<Figure>,
     context: Context,
     improvements: Option<&'a Improvements>,
 }
@@ -114,37 +79,21 @@ struct Numbers<'a> {
 impl Numbers<'_> {
     /// The most that a result's numbers and syntax can take.
     fn room(&self) -> usize {
-        self.syntax.text.len() + 32 * self.fields.len()
+        self.syntax.text.len() + 32 * self.figures.len()
     }
 
     #[inline(always)]
-    fn write(&self, pen: &mut Pen, rule: Contingency, improvement: f64) {
+    fn write(&self, pen: &mut Pen, measures: &Measures) {
         self.syntax.put(pen, Syntax::AFTER_ITEMS);
-        for (at, field) in self.fields.iter().enumerate() {
+        for (at, figure) in self.figures.iter().enumerate() {
             self.syntax.put(pen, Syntax::FIELDS + at);
-            match *field {
-                Field::Count => pen.put(itoa::Buffer::new().format(rule.count)),
-                Field::AntecedentCount => pen.put(itoa::Buffer::new().format(rule.antecedent)),
-                Field::ConsequentCount => pen.put(itoa::Buffer::new().format(rule.consequent)),
-                Field::Measure(measure) => self.put_measure(pen, measure.of(rule)),
-                Field::Improvement => self.put_measure(pen, improvement),
-                Field::AdjustedP => {
-                    let adjusted =
-                        self.context.adjustment.as_ref().map(|known| known.adjusted(fisher::p_value(rule)));
-                    self.put_measure(pen, adjusted.unwrap_or(f64::NAN));
-                }
+            match figure.of(measures) {
+                Amount::Count(count) => pen.put(itoa::Buffer::new().format(count)),
+                Amount::Real(real) if real.is_finite() => pen.put(zmij::Buffer::new().format_finite(real)),
+                Amount::Real(_) => self.syntax.put(pen, Syntax::NULL),
             }
         }
         self.syntax.put(pen, Syntax::CLOSE);
-    }
-
-    #[inline(always)]
-    fn put_measure(&self, pen: &mut Pen, value: f64) {
-        if value.is_finite() {
-            pen.put(zmij::Buffer::new().format_finite(value))
-        } else {
-            self.syntax.put(pen, Syntax::NULL)
-        }
     }
 }
 
@@ -169,14 +118,17 @@ impl<'a> Records<'a> {
         rows: usize,
         work: &'a Work,
     ) -> Result<Self> {
-        let (account, fields) = (work.account(), Field::all(presentation, context));
-        let spell =
-            if presentation.format == Format::Csv { spell_for_csv } else { |name: &str| quoted(name) + "," };
+        let (account, figures) = (work.account(), presentation.figures(context));
+        let spell = if presentation.format == OutputFormat::Csv {
+            spell_for_csv
+        } else {
+            |name: &str| quoted(name) + ","
+        };
         Ok(Self {
             labels: Labels::new(names, spell, rows, account)?,
             numbers: Numbers {
-                syntax: Syntax::new(presentation, &fields, work)?,
-                fields,
+                syntax: Syntax::new(presentation, &figures, work)?,
+                figures,
                 context: context.clone(),
                 improvements,
             },
@@ -221,11 +173,10 @@ impl<'a> Records<'a> {
         group.expand(|items| {
             self.follow(items)?;
             let (numbers, items) = (&self.numbers, self.spelling.whole());
-            // An itemset has the support of any rule that it is split into.
-            let counts = Contingency { transactions, count, antecedent: count, consequent: count };
+            let measures = Contingency::of_itemset(count, transactions).into();
             let ending = self
                 .endings
-                .get(count, |text| text.write(numbers.room(), |pen| numbers.write(pen, counts, 0.0)))?;
+                .get(count, |text| text.write(numbers.room(), |pen| numbers.write(pen, &measures)))?;
             out.write(items.len + numbers.room(), |pen| {
                 numbers.syntax.put(pen, Syntax::OPEN);
                 pen.paste::<128>(items);
@@ -239,9 +190,7 @@ impl<'a> Records<'a> {
         self.follow(items)?;
         let Self { numbers, spelling, sorted, work, .. } = self;
         for &split in splits {
-            let rule = split.contingency(count, numbers.context.transactions);
-            let improvement =
-                numbers.improvements.map_or(Ok(0.0), |known| known.of(items, split, rule, work))?;
+            let measures = numbers.context.measures((items, count, split), numbers.improvements, work)?;
             let (mut positions, mut right) = (split.consequent, 0);
             while positions != 0 {
                 let item = items[positions.trailing_zeros() as usize];
@@ -256,7 +205,7 @@ impl<'a> Records<'a> {
                     numbers.syntax.put(pen, Syntax::BETWEEN);
                 });
                 pen.erase(1);
-                numbers.write(pen, rule, improvement);
+                numbers.write(pen, &measures);
             })?;
         }
         Ok(())

@@ -1,13 +1,14 @@
 //! A whole result, piece by piece.
 
-use super::pmml::{self, Catalog};
+use super::pmml::{self, SideList};
+use super::presentation::{OutputFormat, Presentation};
 use super::records::csv_header;
 use super::text::Text;
 use super::writer::{Outlet, Writer};
-use super::{Format, Presentation};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_engine::query::{Plan, Results, Window};
+use basketry_engine::query::Plan;
+use basketry_engine::results::{Results, Window};
 use std::sync::Arc;
 
 /// About how many bytes a chunk has.
@@ -16,8 +17,8 @@ const CHUNK: usize = 1 << 20;
 enum Stage {
     Header,
     /// The next of PMML's itemsets.
-    Catalog(usize),
-    /// The next block or, when sorted, the next position.
+    SideList(usize),
+    /// The next stretch or, when sorted, the next position.
     Rows(usize),
     Done,
 }
@@ -27,13 +28,13 @@ pub struct Stream {
     results: Arc<Results>,
     presentation: Presentation,
     stage: Stage,
-    catalog: Option<Catalog>,
+    side_list: Option<SideList>,
     window: Option<Window>,
 }
 
 impl Stream {
     pub fn new(results: Arc<Results>, presentation: Presentation) -> Self {
-        Self { results, presentation, stage: Stage::Header, catalog: None, window: None }
+        Self { results, presentation, stage: Stage::Header, side_list: None, window: None }
     }
 
     /// The next bytes, or none at the end. The first call does whatever can fail before any text is made.
@@ -41,21 +42,23 @@ impl Stream {
         let mut text = Text::new(work.account());
         if let Stage::Header = self.stage {
             match self.presentation.format {
-                Format::Csv => text.push(csv_header(&self.presentation, self.results.context()))?,
-                Format::Pmml => self.catalog.insert(Catalog::new(&self.results, work)?).header(
+                OutputFormat::Csv => text.push(csv_header(&self.presentation, self.results.context()))?,
+                OutputFormat::Pmml => self.side_list.insert(SideList::new(&self.results, work)?).header(
                     &self.results,
                     &mut text,
                     work,
                 )?,
                 _ => {}
             }
-            self.stage = Stage::Catalog(0);
+            self.stage = Stage::SideList(0);
         }
-        while let Stage::Catalog(number) = self.stage
+        while let Stage::SideList(number) = self.stage
             && text.len() < CHUNK
         {
-            self.stage = match self.catalog.as_ref().filter(|catalog| number < catalog.len()) {
-                Some(catalog) => catalog.itemset(number, &mut text).map(|()| Stage::Catalog(number + 1))?,
+            self.stage = match self.side_list.as_ref().filter(|side_list| number < side_list.len()) {
+                Some(side_list) => {
+                    side_list.itemset(number, &mut text).map(|()| Stage::SideList(number + 1))?
+                }
                 None => Stage::Rows(0),
             };
         }
@@ -66,13 +69,13 @@ impl Stream {
     }
 
     fn rows(&mut self, mut next: usize, text: Text, work: &Work) -> Result<Text> {
-        let Self { results, presentation, catalog, window, stage } = self;
+        let Self { results, presentation, side_list, window, stage } = self;
         let mut writer =
-            Writer::of(results, presentation, catalog.as_ref(), results.total().min(1 << 12), work)?;
+            Writer::of(results, presentation, side_list.as_ref(), results.total().min(1 << 12), work)?;
         writer.text = text;
         // Room for the whole chunk at once spares it being copied as it grows.
         writer.text.write(CHUNK.min(64 * results.total()), |_| ())?;
-        let end = if presentation.is_sorted { results.total() } else { results.blocks() };
+        let end = if presentation.is_sorted { results.total() } else { results.stretches() };
         while next < end && writer.text.len() < CHUNK {
             work.check()?;
             if !presentation.is_sorted {
@@ -82,17 +85,14 @@ impl Stream {
             }
             let sorted = match window.take().filter(|window| window.range().contains(&next)) {
                 Some(sorted) => sorted,
-                None => {
-                    let rows = (work.account().most() / 1024).clamp(1 << 10, 1 << 22);
-                    results.window(presentation.sort, next..end.min(next + rows), work)?
-                }
+                None => results.window_from(presentation.sort, next, usize::MAX, work)?,
             };
             let rows = next..sorted.range().end.min(next + 256);
             next = rows.end;
             window.insert(sorted).replay(rows, &mut writer)?;
         }
         *stage = if next < end { Stage::Rows(next) } else { Stage::Done };
-        if next == end && catalog.is_some() {
+        if next == end && side_list.is_some() {
             writer.text.push(pmml::FOOTER)?;
         }
         Ok(writer.text)
@@ -103,7 +103,7 @@ impl Stream {
 /// them, and no results are held.
 pub fn write(plan: &Plan, presentation: &Presentation, outlet: Outlet, work: &Work) -> Result<()> {
     let needs_all =
-        presentation.is_sorted || presentation.all_measures || presentation.format == Format::Pmml;
+        presentation.is_sorted || presentation.all_measures || presentation.format == OutputFormat::Pmml;
     if needs_all || !plan.can_stream() {
         let mut stream = Stream::new(Arc::new(plan.run(work)?), presentation.clone());
         while let Some(chunk) = stream.next_chunk(work)? {
@@ -113,10 +113,10 @@ pub fn write(plan: &Plan, presentation: &Presentation, outlet: Outlet, work: &Wo
     }
     let header = std::sync::OnceLock::new();
     let writers = plan.stream(work, |context| {
-        if presentation.format == Format::Csv {
+        if presentation.format == OutputFormat::Csv {
             header.get_or_init(|| outlet(csv_header(presentation, context).as_bytes())).clone()?;
         }
-        Writer::direct(presentation, &plan.dataset().names, context, outlet, work)
+        Writer::direct(presentation, plan.filter().names(), context, outlet, work)
     })?;
     writers.into_iter().try_for_each(Writer::finish)
 }

@@ -235,7 +235,13 @@ impl Spelling {
     }
 }
 
-/// `name` as a JSON string.
+/// `name` as a JSON string. JSON allows some control characters that a terminal would obey, so those are escaped too.
 pub fn quoted(name: &str) -> String {
-    serde_json::Value::from(name).to_string()
+    let json = serde_json::Value::from(name).to_string();
+    if !json.contains(char::is_control) {
+        return json;
+    }
+    json.chars()
+        .map(|c| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
+        .collect()
 }

@@ -1,14 +1,14 @@
 //! One thread's receiver of results, in any format.
 
 use super::fimi::Fimi;
-use super::pmml::Catalog;
+use super::pmml::SideList;
+use super::presentation::{OutputFormat, Presentation};
 use super::records::Records;
 use super::text::Text;
-use super::{Format, Presentation};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::dataset::Texts;
-use basketry_engine::query::{Context, Improvements, Results};
+use basketry_engine::results::{Context, Improvements, Results};
 use basketry_mining::rules::{RuleSink, Split};
 use basketry_mining::{Group, Lengths, Prefix, Sink, Stack, SubsetTable, Vector};
 
@@ -18,7 +18,7 @@ pub type Outlet<'a> = &'a (dyn Fn(&[u8]) -> Result<()> + Sync);
 enum Style<'a> {
     Fimi(Box<Fimi<'a>>),
     Records(Box<Records<'a>>),
-    Pmml(&'a Catalog, u32),
+    Pmml(&'a SideList, u32),
 }
 
 pub struct Writer<'a> {
@@ -48,16 +48,16 @@ impl<'a> Writer<'a> {
     pub fn of(
         results: &'a Results,
         presentation: &Presentation,
-        catalog: Option<&'a Catalog>,
+        side_list: Option<&'a SideList>,
         rows: usize,
         work: &'a Work,
     ) -> Result<Self> {
         let improvements = presentation.all_measures.then(|| results.improvements(work)).transpose()?;
-        let style = match catalog {
-            Some(catalog) => Style::Pmml(catalog, results.context().transactions),
+        let style = match side_list {
+            Some(side_list) => Style::Pmml(side_list, results.context().transactions),
             None => Style::new(
                 presentation,
-                &results.dataset().names,
+                results.filter().names(),
                 results.context(),
                 improvements,
                 rows,
@@ -117,7 +117,7 @@ impl<'a> Style<'a> {
         work: &'a Work,
     ) -> Result<Self> {
         Ok(match presentation.format {
-            Format::Fimi => Self::Fimi(Box::new(Fimi::new(names, rows, work.account())?)),
+            OutputFormat::Fimi => Self::Fimi(Box::new(Fimi::new(names, rows, work.account())?)),
             _ => {
                 Self::Records(Box::new(Records::new(presentation, names, context, improvements, rows, work)?))
             }
@@ -166,8 +166,8 @@ impl RuleSink for Writer<'_> {
         match &mut self.style {
             Style::Fimi(fimi) => fimi.rules(items, count, splits, &mut self.text)?,
             Style::Records(records) => records.rules(items, count, splits, &mut self.text)?,
-            Style::Pmml(catalog, transactions) => {
-                catalog.write_rules(items, count, splits, *transactions, &mut self.text)?
+            Style::Pmml(side_list, transactions) => {
+                side_list.write_rules(items, count, splits, *transactions, &mut self.text)?
             }
         }
         flush(&mut self.text, self.outlet, Self::BATCH)

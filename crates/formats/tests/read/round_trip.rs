@@ -184,7 +184,7 @@ fn order_lines_together_and_apart() {
         let table: Vec<_> = order_lines.into_iter().map(row).collect();
         let query = "layout=lines&quantity_column=qty";
         for dataset in in_each_format(seed, &["order", "item", "qty", "store"], &table, query, &carts) {
-            let store = dataset.attribute("store").unwrap();
+            let store = &dataset.attributes[dataset.attribute("store").unwrap()];
             for (position, n) in order.iter().enumerate() {
                 assert_eq!(dataset.id(position), n.to_string());
                 assert_eq!(store.values.get(store.of_row[position] as usize), format!("s{}", n % 5));

@@ -2,11 +2,11 @@ use crate::*;
 use basketry_base::budget::{Account, Budget};
 use basketry_base::error::Code;
 
-fn one_row(items: u32) -> Arc<Dataset> {
+fn one_row(items: u32) -> Arc<Views> {
     dataset(&[(0..items).collect()])
 }
 
-fn dense() -> Arc<Dataset> {
+fn dense() -> Arc<Views> {
     let mut random = fastrand::Rng::with_seed(1);
     dataset(&(0..400).map(|_| (0..70).filter(|_| random.u8(..10) < 6).collect()).collect::<Vec<_>>())
 }
@@ -40,7 +40,7 @@ fn a_search_thousands_of_items_deep_needs_no_large_stack() {
     let data = dataset(
         &(0..ITEMS).map(|missing| (0..ITEMS).filter(|&item| item != missing).collect()).collect::<Vec<_>>(),
     );
-    let rows = data.rows.len();
+    let rows = data.dataset().rows.len();
     let search = move || {
         let longest = std::sync::atomic::AtomicUsize::new(0);
         let sink = |group: basketry_mining::Group| {
@@ -48,12 +48,12 @@ fn a_search_thousands_of_items_deep_needs_no_large_stack() {
             Err(Code::Canceled.because("deep enough"))
         };
         let search = basketry_mining::Search {
-            rows: &data.rows,
-            counts: &data.counts,
+            rows: &data.dataset().rows,
+            counts: &data.dataset().counts,
             goal: basketry_mining::Goal::Frequent,
             min_count: 1,
             lengths: basketry_mining::Lengths::exactly(rows - 1),
-            required: &[],
+            required: None,
             tuning: Tuning::default(),
         };
         assert!(search.run(&Work::unlimited(1), || Ok(sink)).is_err());
@@ -109,18 +109,17 @@ fn an_endless_search_stops_at_its_time_limit() {
 }
 
 #[test]
-fn an_empty_result_says_what_would_give_some() {
-    let (data, work) = (dataset(&[vec![0, 1], vec![0, 1], vec![0], vec![1]]), Work::unlimited(1));
-    for (query, advice) in [
-        ("min_count=4", "`min_count=3`"),
-        ("kind=rules&min_count=3", "`min_count=2`"),
-        ("kind=rules&min_count=1&min_confidence=0.9", "`min_confidence`"),
-        ("min_count=1&where=i0005", "`where`"),
+fn generators_and_strong_rules_are_counted_in_little_memory() {
+    let data = dense();
+    for query in [
+        "kind=generator&min_count=45",
+        "kind=generator&min_count=30&include=i0003",
+        "kind=rules&min_count=45&min_confidence=0.6&min_length=3",
+        "kind=rules&min_count=25&min_lift=1.1&prune=redundant&consequent=i0003",
     ] {
-        let page = page(&plan(&data, query).unwrap().run(&work).unwrap(), "", &work);
-        assert!(
-            page["total"] == 0 && page["notes"][0]["message"].as_str().unwrap().contains(advice),
-            "{page}"
-        );
+        let (plan, budget) = (plan(&data, query).unwrap(), Budget::new(1 << 20));
+        let (small, ample) = (Work::new(Account::new(&budget, 0), 2), Work::unlimited(2));
+        assert!(plan.run(&small.within(small.account().most() / 4)).is_err(), "{query} must not fit");
+        assert_eq!(plan.count(&small).unwrap().by_length, plan.count(&ample).unwrap().by_length, "{query}");
     }
 }

@@ -2,7 +2,7 @@ use crate::*;
 
 fn awkward(query: &str) -> Plan {
     let names = ["<b>&\u{1}", "=1;=2", "=>", "a \"b\", (c)"].map(str::to_owned);
-    plan(&named_dataset(&names, &[vec![0, 1], vec![0, 1], vec![0], vec![2, 3]]), query).unwrap()
+    plan(&Views::new(named_dataset(&names, &[vec![0, 1], vec![0, 1], vec![0], vec![2, 3]])), query).unwrap()
 }
 
 #[test]
@@ -47,6 +47,10 @@ fn pmml_lists_each_item_and_side_once() {
         written(&awkward("kind=rules&min_count=2"), "format=pmml&sort=confidence", &Work::unlimited(1));
     assert!(text.contains(r#"numberOfItems="2" numberOfItemsets="2" numberOfRules="2""#), "{text}");
     assert!(text.contains("<Item id=\"0\" value=\"&#60;b&#62;&#38;\u{2401}\"/>"), "{text}");
+    assert!(
+        text.contains("</MiningSchema>\n<Output><OutputField "),
+        "scoring engines need an output: {text}"
+    );
     let rules: Vec<_> = text.lines().filter(|line| line.starts_with("<AssociationRule ")).collect();
     assert!(
         rules.len() == 2
@@ -59,8 +63,10 @@ fn pmml_lists_each_item_and_side_once() {
 #[test]
 fn long_names_are_written_whole() {
     let names: Vec<String> = (0..10).map(|at| format!("{at}{}", "x".repeat(at * 19))).collect();
-    let (plan, work) =
-        (plan(&named_dataset(&names, &[(0..10).collect()]), "min_count=1").unwrap(), Work::unlimited(1));
+    let (plan, work) = (
+        plan(&Views::new(named_dataset(&names, &[(0..10).collect()])), "min_count=1").unwrap(),
+        Work::unlimited(1),
+    );
     for view in ["format=fimi", "format=ndjson", "format=csv"] {
         let text = written(&plan, view, &work);
         let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();
@@ -76,7 +82,8 @@ fn the_table_shows_control_characters_as_text() {
     let work = Work::unlimited(1);
     let results = awkward("kind=closed&min_count=2").run(&work).unwrap();
     let table =
-        write::table(&results, &Presentation::new(Kind::Closed, &params("")).unwrap(), &work).unwrap();
+        write::table(&Arc::new(results), &Presentation::new(Kind::Closed, &params("")).unwrap(), &work)
+            .unwrap();
     assert!(
         table.starts_with(
             "count  support  items\n    3   0.7500  <b>&\\u{1}\n    2   0.5000  <b>&\\u{1}, =1;=2\n"

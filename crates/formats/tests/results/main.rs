@@ -1,5 +1,6 @@
 //! Mining through the library, against the definitions worked out by brute force.
 
+mod advice;
 mod brute;
 mod extremes;
 mod formats;
@@ -10,8 +11,10 @@ mod rules;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::dataset::{Dataset, Rows, Texts};
-use basketry_engine::params::Params;
-use basketry_engine::query::{Kind, Plan, Purpose, Results};
+use basketry_engine::params::{Parameters, Params};
+use basketry_engine::query::{Kind, Plan, Purpose, Query};
+use basketry_engine::results::Results;
+use basketry_engine::view::Views;
 use basketry_formats::write::{self, Presentation};
 use basketry_mining::{Form, Tuning, Vector};
 use serde_json::Value;
@@ -22,34 +25,24 @@ fn name(item: u32) -> String {
     format!("i{item:04}")
 }
 
-fn named_dataset(names: &[String], transactions: &[Vec<u32>]) -> Arc<Dataset> {
+fn named_dataset(names: &[String], transactions: &[Vec<u32>]) -> Dataset {
     let work = Work::unlimited(1);
     let mut rows = Rows::new(work.account()).unwrap();
     transactions.iter().for_each(|row| rows.push(row.iter().copied()).unwrap());
-    let (counts, names) =
-        (rows.counts(names.len(), &work).unwrap(), Texts::collect(work.account(), names).unwrap());
-    Arc::new(Dataset {
-        names,
-        rows,
-        counts,
-        ids: None,
-        attributes: vec![],
-        fields: vec![],
-        folds_case: false,
-    })
+    Dataset::new(Texts::collect(work.account(), names).unwrap(), rows, &work).unwrap()
 }
 
-fn dataset(transactions: &[Vec<u32>]) -> Arc<Dataset> {
+fn dataset(transactions: &[Vec<u32>]) -> Arc<Views> {
     let width = transactions.iter().flatten().max().map_or(0, |last| last + 1).max(8);
-    named_dataset(&(0..width).map(name).collect::<Vec<_>>(), transactions)
+    Views::new(named_dataset(&(0..width).map(name).collect::<Vec<_>>(), transactions))
 }
 
 fn params(query: &str) -> Params {
     query.split('&').filter_map(|pair| pair.split_once('=')).collect()
 }
 
-fn plan(dataset: &Arc<Dataset>, query: &str) -> Result<Plan> {
-    Plan::new(dataset.clone(), Kind::new(&params(query)), &params(query), Purpose::Page)
+fn plan(dataset: &Arc<Views>, query: &str) -> Result<Plan> {
+    Plan::new(dataset, &Query::parse(&params(query))?, Purpose::Page)
 }
 
 fn page(results: &Results, view: &str, work: &Work) -> Value {
@@ -61,7 +54,7 @@ fn page(results: &Results, view: &str, work: &Work) -> Value {
 /// The whole result as `basketry mine` writes it.
 fn written(plan: &Plan, view: &str, work: &Work) -> String {
     let (presentation, bytes) =
-        (Presentation::new(plan.key().0, &params(view)).unwrap(), Mutex::new(Vec::new()));
+        (Presentation::new(plan.kind(), &params(view)).unwrap(), Mutex::new(Vec::new()));
     let outlet = |more: &[u8]| {
         bytes.lock().unwrap().extend_from_slice(more);
         Ok(())

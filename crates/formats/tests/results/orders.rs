@@ -7,9 +7,7 @@ fn every_order_is_total_and_puts_undefined_values_last() {
     let mut transactions = brute::transactions(&mut Rng::with_seed(3), 6);
     transactions.iter_mut().for_each(|row| row.extend([7].into_iter().chain(row.contains(&0).then_some(6))));
     let plan = plan(&dataset(&transactions), "kind=rules&min_count=1&max_length=4").unwrap();
-    let basketry_engine::params::Shape::Choice(keys) = basketry_engine::query::SORT.shape else {
-        panic!("`sort` lists its keys")
-    };
+    let keys = basketry_engine::query::SortKey::NAMES;
     for (&key, order) in keys.iter().flat_map(|key| [(key, "asc"), (key, "desc")]) {
         let rows = sorted_rows(&plan, &format!("sort={key}&order={order}&measures=all"), &Work::unlimited(2));
         let place = |row: &Value| {
@@ -18,7 +16,7 @@ fn every_order_is_total_and_puts_undefined_values_last() {
             let counts = ["count", "antecedent_count", "consequent_count"]
                 .map(|field| row[field].as_u64().unwrap() as u32);
             let [count, antecedent, consequent] = counts;
-            let rule = basketry_mining::rules::measures::Contingency {
+            let rule = basketry_mining::rules::Contingency {
                 transactions: transactions.len() as u32,
                 count,
                 antecedent,

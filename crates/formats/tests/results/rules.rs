@@ -1,8 +1,8 @@
 use crate::*;
 use basketry_base::budget::Buffer;
 use basketry_engine::dataset::Field;
+use basketry_mining::rules::Contingency;
 use basketry_mining::rules::fisher::p_value;
-use basketry_mining::rules::measures::Contingency;
 use fastrand::Rng;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,10 +64,11 @@ fn random_constraints_match_brute_force() {
         transactions.iter_mut().for_each(|row| row.extend(values.get((row.len() + random.usize(..2)) % 4)));
         let mut data = named_dataset(&(0..width + 3).map(name).collect::<Vec<_>>(), &transactions);
         let field = Field {
-            name: "tier".into(),
+            name: "class".into(),
             items: Buffer::collect(Work::unlimited(1).account(), values).unwrap(),
         };
-        Arc::get_mut(&mut data).unwrap().fields.push(field);
+        data.fields.push(field);
+        let data = Views::new(data);
 
         let has_target = random.u8(..4) == 0;
         transactions.retain(|row| !has_target || row.iter().any(|item| values.contains(item)));
@@ -75,7 +76,7 @@ fn random_constraints_match_brute_force() {
         let counts = brute::frequent(&transactions, min_count, usize::MAX).unwrap();
         let mut expected = every_rule(&counts);
         let mut query =
-            format!("kind=rules&min_count={min_count}{}", if has_target { "&target=tier" } else { "" });
+            format!("kind=rules&min_count={min_count}{}", if has_target { "&target=class" } else { "" });
         expected.retain(|rule| !has_target || (rule.right.len() == 1 && values.contains(&rule.right[0])));
 
         let mut pool: Vec<u32> = (0..5).collect();
@@ -171,5 +172,27 @@ fn contradictions_name_a_parameter() {
             error.code() == basketry_base::error::Code::InvalidParameter && error.to_string().contains(named),
             "{query}: {error}"
         );
+    }
+}
+
+#[test]
+fn rules_about_an_item_are_those_among_all_rules_on_large_data() {
+    // With this many rows, the subsets without a common item come from a second search, and not from the index.
+    let mut random = Rng::with_seed(5);
+    let shares = [0.9, 0.3, 0.01].into_iter().chain([0.7; 13]);
+    let mut row = |_| {
+        Vec::from_iter((0..).zip(shares.clone()).filter(|(_, share)| random.f64() < *share).map(|it| it.0))
+    };
+    let (data, work) = (dataset(&Vec::from_iter((0..40_000).map(&mut row))), Work::unlimited(2));
+    let lines = |more: &str| {
+        let plan =
+            plan(&data, &format!("kind=rules&min_count=200&max_length=5&max_consequent=1{more}")).unwrap();
+        written(&plan, "format=ndjson&sort=count", &work)
+    };
+    let all = lines("");
+    for items in [&[0][..], &[1], &[2], &[0, 3]] {
+        let found = lines(&String::from_iter(items.iter().map(|&item| format!("&include={}", name(item)))));
+        let expected = all.lines().filter(|line| items.iter().all(|&item| line.contains(&name(item))));
+        assert!(!found.is_empty() && found.lines().eq(expected), "{items:?}");
     }
 }

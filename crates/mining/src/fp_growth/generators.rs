@@ -2,7 +2,8 @@
 //! search finds candidates and they are judged here, together.
 
 use super::search::Search;
-use crate::covers::{Covers, Intersection};
+use crate::index::ItemIndex;
+use crate::intersection::Intersection;
 use crate::report::{Group, Lengths, Prefix, Sink};
 use crate::rows::Item;
 use basketry_base::budget::{Account, Buffer, Work};
@@ -61,19 +62,9 @@ impl Candidates {
                 table.insert_unique(hash_all(self.get(start).0), start, |&start| hash_all(self.get(start).0));
             }
         }
-        // A subset without a required item is outside the search, and is counted in the rows instead.
-        let items = self.starts.iter().flat_map(|&start| self.get(start).0).copied();
-        let covers = (!search.required.is_empty())
-            .then(|| Covers::new(search.rows, search.counts.len(), items, work))
-            .transpose()?;
-
-        let start = || {
-            Ok((
-                new_sink()?,
-                Prefix::default(),
-                covers.as_ref().map(|covers| covers.intersection(work.account())),
-            ))
-        };
+        // A subset without a required item is outside the search, and is counted in the index instead.
+        let start =
+            || Ok((new_sink()?, Prefix::default(), search.required.map(|it| it.index.intersection(work))));
         let judged = work.share(self.starts.chunks(1 << 10), start, |(sink, prefix, rows), starts| {
             for (items, count) in starts.iter().map(|&start| self.get(start)) {
                 if self.is_generator(items, count, search, &table, rows.as_mut())? {
@@ -99,7 +90,9 @@ impl Candidates {
             let (before, after) = (&items[..at], &items[at + 1..]);
             let subset_count = if items.len() == 1 {
                 Some(search.rows.len() as u32)
-            } else if let Some(rows) = rows.as_mut().filter(|_| search.required.contains(&item)) {
+            } else if let Some(rows) =
+                rows.as_mut().filter(|_| search.required.is_some_and(|it| it.items.contains(&item)))
+            {
                 Some(rows.count(&[before, after].concat())?)
             } else {
                 let is_subset =
@@ -112,5 +105,37 @@ impl Candidates {
             }
         }
         Ok(true)
+    }
+}
+
+/// A sink that passes on only the generators among the candidates that it is given. It counts their subsets in
+/// the index, which is slower than [`Candidates`] but holds nothing.
+pub struct GeneratorSink<'a, S> {
+    rows: Intersection<'a>,
+    subset: Vec<Item>,
+    sink: S,
+}
+
+impl<'a, S> GeneratorSink<'a, S> {
+    pub fn new(index: &'a ItemIndex, work: &'a Work, sink: S) -> Self {
+        Self { rows: index.intersection(work), subset: Vec::new(), sink }
+    }
+
+    pub fn finish(self) -> S {
+        self.sink
+    }
+}
+
+impl<S: Sink> Sink for GeneratorSink<'_, S> {
+    fn group(&mut self, group: Group) -> Result<()> {
+        let items = &group.prefix.items;
+        for at in (0..items.len()).rev() {
+            self.subset.clear();
+            self.subset.extend(items[..at].iter().chain(&items[at + 1..]));
+            if self.rows.count(&self.subset)? == group.count {
+                return Ok(());
+            }
+        }
+        self.sink.group(group)
     }
 }

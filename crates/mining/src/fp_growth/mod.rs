@@ -10,8 +10,8 @@ mod search;
 mod visit;
 mod worker;
 
-pub use generators::Candidates;
-pub use search::{Form, Goal, Search, Tuning};
+pub use generators::{Candidates, GeneratorSink};
+pub use search::{Form, Goal, Required, Search, Tuning};
 
 use crate::report::Sink;
 use crate::scheduler::Scheduler;

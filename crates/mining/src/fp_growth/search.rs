@@ -1,5 +1,6 @@
 //! What a search is asked to find, and how it may be tuned.
 
+use crate::index::ItemIndex;
 use crate::report::Lengths;
 use crate::rows::{Item, Rows};
 use crate::vector::Vector;
@@ -43,6 +44,13 @@ pub struct Tuning {
     pub form: Option<Form>,
 }
 
+/// Distinct items that every result holds, and the index that finds their rows.
+#[derive(Clone, Copy)]
+pub struct Required<'a> {
+    pub items: &'a [Item],
+    pub index: &'a ItemIndex,
+}
+
 /// One search of some rows.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
@@ -52,7 +60,6 @@ pub struct Search<'a> {
     pub goal: Goal,
     pub min_count: u32,
     pub lengths: Lengths,
-    /// Distinct items that every result holds.
-    pub required: &'a [Item],
+    pub required: Option<Required<'a>>,
     pub tuning: Tuning,
 }

@@ -76,3 +76,14 @@ impl Decimal {
             .unwrap_or(total.max(1))
     }
 }
+
+/// Without needless zeros, so that equal numbers print alike.
+impl std::fmt::Display for Decimal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let digits: String = self.fraction.iter().map(|digit| char::from(b'0' + digit)).collect();
+        match digits.trim_end_matches('0') {
+            "" => write!(formatter, "{}", self.whole),
+            digits => write!(formatter, "{}.{digits}", self.whole),
+        }
+    }
+}

@@ -1,74 +1,16 @@
 //! Rules from itemsets.
 
-use super::measures::Contingency;
-use super::subsets::bits;
-use super::{Decimal, Subsets, fisher};
-use crate::Item;
-use crate::{Group, LengthCounts, Lengths, Sink, Stack, Vector, binomial};
+use super::contingency::times;
+use super::counts::{SubsetCounts, each_simpler_rule};
+use super::decimal::Decimal;
+use super::fisher;
+use super::split::{RuleShape, RuleSink, Split, bits};
+use crate::report::{Group, Lengths, Sink, Stack};
+use crate::rows::Item;
+use crate::vector::Vector;
 use basketry_base::budget::Work;
-use basketry_base::error::Result;
+use basketry_base::error::{Code, Result};
 use std::hint::select_unpredictable;
-
-/// One way to split an itemset into a rule. An itemset with rules has at most 32 items, since all
-/// of its subsets are held too.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Split {
-    /// A bit for each position in the itemset that is on the right.
-    pub consequent: u32,
-    pub antecedent_count: u32,
-    pub consequent_count: u32,
-}
-
-impl Split {
-    /// The positions on the left, in an itemset of `length` items.
-    #[inline(always)]
-    pub fn antecedent(self, length: usize) -> u32 {
-        u32::MAX >> (32 - length) & !self.consequent
-    }
-
-    #[inline(always)]
-    pub fn contingency(self, count: u32, transactions: u32) -> Contingency {
-        Contingency {
-            transactions,
-            count,
-            antecedent: self.antecedent_count,
-            consequent: self.consequent_count,
-        }
-    }
-}
-
-/// Takes the rules of one thread.
-pub trait RuleSink: Send {
-    /// Takes some of the rules of one itemset; there is at least one.
-    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()>;
-}
-
-/// The shape that a rule must have.
-#[derive(Clone, Debug)]
-pub struct Sides {
-    /// Items that must be on the left, and on the right.
-    pub antecedent: Vec<Item>,
-    pub consequent: Vec<Item>,
-    pub max_antecedent: usize,
-    pub max_consequent: usize,
-}
-
-impl Sides {
-    /// The sizes that the consequent may have in an itemset of `length` items.
-    #[inline]
-    fn consequent_sizes(&self, length: usize) -> Lengths {
-        let least = length.saturating_sub(self.max_antecedent).max(self.consequent.len()).max(1);
-        Lengths { least, most: length.saturating_sub(self.antecedent.len().max(1)).min(self.max_consequent) }
-    }
-
-    /// How many rules of this shape an itemset of `length` items has, if the number fits.
-    pub fn rules_of(&self, length: usize) -> Option<u128> {
-        let (right, free) = (self.consequent.len(), length - self.antecedent.len() - self.consequent.len());
-        self.consequent_sizes(length)
-            .range()
-            .try_fold(0u128, |sum, size| sum.checked_add(binomial(free, size - right)?))
-    }
-}
 
 /// How strong a rule must be. The default admits every rule.
 #[derive(Clone, Debug, Default)]
@@ -91,16 +33,16 @@ impl Criteria {
     }
 }
 
-/// A sink for itemsets that hold the items of `sides`, which passes their rules on.
-pub struct Deriver<'a, S> {
-    subsets: &'a Subsets,
-    sides: &'a Sides,
+/// A sink for itemsets that hold the items of `shape`, which passes their rules on.
+pub struct Deriver<'a, Counts, S> {
+    subsets: Counts,
+    shape: &'a RuleShape,
     criteria: &'a Criteria,
     transactions: u32,
     work: &'a Work,
     sink: S,
     /// Itemsets wait here for a few turns, while the counts that they need are fetched from memory.
-    waiting: [Itemset; WAITING],
+    waiting: [Waiting; WAITING],
     arrived: usize,
     /// The itemset whose rules are being derived.
     items: Stack,
@@ -112,7 +54,7 @@ pub struct Deriver<'a, S> {
 const WAITING: usize = 4;
 
 #[derive(Clone, Copy, Default)]
-struct Itemset {
+struct Waiting {
     items: [Item; 32],
     length: usize,
     count: u32,
@@ -128,10 +70,10 @@ struct Whole {
     most_antecedent: u32,
 }
 
-impl<'a, S: RuleSink> Deriver<'a, S> {
+impl<'a, Counts: SubsetCounts, S: RuleSink> Deriver<'a, Counts, S> {
     pub fn new(
-        subsets: &'a Subsets,
-        sides: &'a Sides,
+        subsets: Counts,
+        shape: &'a RuleShape,
         criteria: &'a Criteria,
         transactions: u32,
         work: &'a Work,
@@ -140,7 +82,7 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
         let (waiting, arrived, items, splits, effort, vector) = Default::default();
         Self {
             subsets,
-            sides,
+            shape,
             criteria,
             transactions,
             work,
@@ -162,14 +104,14 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
 
     #[inline(always)]
     fn arrive(&mut self, items: &[Item], count: u32) -> Result<()> {
-        let (subsets, turn) = (self.subsets, self.arrived % WAITING);
+        let (subsets, turn) = (&self.subsets, self.arrived % WAITING);
         let (key, next) = (subsets.key(items), &mut self.waiting[turn]);
         self.items.set(&next.items[..next.length]);
         let (due_count, due_key) = (next.count, next.key);
         (next.length, next.count, next.key) = (items.len(), count, key);
         for (own, &item) in next.items.iter_mut().zip(items) {
             *own = item;
-            subsets.prefetch(key.wrapping_sub(subsets.item(item).0));
+            subsets.prefetch(key.wrapping_sub(subsets.item_key(item)));
         }
         self.arrived += 1;
         if self.items.is_empty() { Ok(()) } else { self.derive(due_count, due_key) }
@@ -179,12 +121,12 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
     fn derive(&mut self, count: u32, key: u64) -> Result<()> {
         let position = |item: &Item| self.items.iter().position(|own| own == item);
         let positions = |side: &[Item]| side.iter().filter_map(position).fold(0, |mask, at| mask | 1 << at);
-        let (left, right) = (positions(&self.sides.antecedent), positions(&self.sides.consequent));
+        let (left, right) = (positions(&self.shape.antecedent), positions(&self.shape.consequent));
         let free = Split { consequent: left | right, ..Split::default() }.antecedent(self.items.len());
-        let sizes = self.sides.consequent_sizes(self.items.len());
+        let sizes = self.shape.consequent_sizes(self.items.len());
         let whole =
             Whole { count, key, sizes, most_antecedent: self.criteria.min_confidence.largest_total(count) };
-        let right_key = self.subsets.key(&self.sides.consequent);
+        let right_key = self.subsets.key(&self.shape.consequent);
         if sizes.least > sizes.most {
             return Ok(());
         }
@@ -229,14 +171,14 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
 
     #[inline(always)]
     fn key_at(&self, bit: u32) -> u64 {
-        self.subsets.item(self.items[bit.trailing_zeros() as usize]).0
+        self.subsets.item_key(self.items[bit.trailing_zeros() as usize])
     }
 
     /// Adds each of the `free` items alone to the consequent, keeps the rules that meet everything, and
     /// gives the items with which the confidence holds.
     #[inline(always)]
     fn try_each(&mut self, whole: &Whole, right: u32, right_key: u64, free: u32) -> Result<u32> {
-        let (subsets, items, first) = (self.subsets, &*self.items, self.splits.len());
+        let (items, first) = (&*self.items, self.splits.len());
         let (mut end, mut confident) = (first, 0);
         self.splits.resize(first + free.count_ones() as usize, Split::default());
         for bit in bits(free) {
@@ -244,10 +186,10 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
             let mut split = Split {
                 consequent,
                 antecedent_count: 0,
-                consequent_count: subsets.count(items, consequent, key),
+                consequent_count: self.subsets.count(items, consequent, key)?,
             };
             split.antecedent_count =
-                subsets.count(items, split.antecedent(items.len()), whole.key.wrapping_sub(key));
+                self.subsets.count(items, split.antecedent(items.len()), whole.key.wrapping_sub(key))?;
             let is_confident = split.antecedent_count <= whole.most_antecedent;
             self.splits[end] = split;
             end += usize::from(is_confident);
@@ -272,8 +214,10 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
         let Criteria { min_lift, prune_redundant, max_p_value, .. } = self.criteria;
         let rule = split.contingency(whole.count, self.transactions);
         if !min_lift.is_zero()
-            && !min_lift
-                .is_met_by(times(rule.count, rule.transactions), times(rule.antecedent, rule.consequent))
+            && !min_lift.is_met_by(
+                times(rule.count, rule.transactions) as u64,
+                times(rule.antecedent, rule.consequent) as u64,
+            )
         {
             return Ok(false);
         }
@@ -284,13 +228,12 @@ impl<'a, S: RuleSink> Deriver<'a, S> {
     }
 
     fn is_redundant(&mut self, whole: &Whole, split: Split) -> Result<bool> {
-        for (count, antecedent) in self.subsets.simpler_rules(&self.items, split) {
-            spend(&mut self.effort, 2, self.work)?;
-            if times(count, split.antecedent_count) >= times(whole.count, antecedent) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let mut is_redundant = false;
+        each_simpler_rule(&mut self.subsets, &self.items, split, |count, antecedent| {
+            is_redundant = times(count, split.antecedent_count) >= times(whole.count, antecedent);
+            spend(&mut self.effort, 2, self.work).map(|()| !is_redundant)
+        })?;
+        Ok(is_redundant)
     }
 
     #[inline(always)]
@@ -314,12 +257,11 @@ fn spend(effort: &mut usize, lookups: usize, work: &Work) -> Result<()> {
     work.check()
 }
 
-fn times(a: u32, b: u32) -> u64 {
-    u64::from(a) * u64::from(b)
-}
-
-impl<S: RuleSink> Sink for Deriver<'_, S> {
+impl<Counts: SubsetCounts, S: RuleSink> Sink for Deriver<'_, Counts, S> {
     fn group(&mut self, group: Group) -> Result<()> {
+        if group.lengths.most > 32 {
+            return Err(Code::TooManyResults.because("An itemset of more than 32 items has too many rules"));
+        }
         let count = group.count;
         group.expand(|items| {
             self.vector.run(
@@ -327,12 +269,5 @@ impl<S: RuleSink> Sink for Deriver<'_, S> {
                 || self.arrive(items, count),
             )
         })
-    }
-}
-
-impl RuleSink for LengthCounts {
-    fn rules(&mut self, items: &mut Stack, _: u32, splits: &[Split]) -> Result<()> {
-        self.add(items.len(), splits.len() as u64);
-        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Fisher's exact test.
 
-use super::measures::Contingency;
+use super::contingency::Contingency;
 use std::f64::consts::{E, TAU};
 
 /// The chance that independent sides with these counts would meet at least `count` times.

@@ -3,32 +3,10 @@
 //! A ratio is one correctly rounded division of exact integers, so rules with equal values tie.
 //! As in IEEE arithmetic, x/0 is infinite and 0/0 is NaN; JSON shows both as null.
 
+use super::contingency::{Contingency, times};
 use super::fisher;
 
-/// The four counts that every measure of A → C follows from.
-#[derive(Clone, Copy, Debug)]
-pub struct Contingency {
-    pub transactions: u32,
-    /// Transactions that hold both sides.
-    pub count: u32,
-    pub antecedent: u32,
-    pub consequent: u32,
-}
-
 impl Contingency {
-    /// The transactions that hold both sides, only A, only C, and neither.
-    #[inline]
-    pub fn cells(self) -> [u32; 4] {
-        let (only_a, only_c) = (self.antecedent - self.count, self.consequent - self.count);
-        [self.count, only_a, only_c, self.transactions - self.antecedent - only_c]
-    }
-
-    /// `transactions` times how far `count` is above what independence predicts. It is within ±n²/4.
-    #[inline]
-    pub(super) fn excess(self) -> i128 {
-        times(self.count, self.transactions) - times(self.antecedent, self.consequent)
-    }
-
     fn phi_squared(self) -> f64 {
         let spread = |count: u32| times(count, self.transactions - count);
         ratio(self.excess().pow(2), spread(self.antecedent) * spread(self.consequent))
@@ -46,7 +24,7 @@ macro_rules! measures {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
             /// In the order of [`Self::ALL`].
             pub const NAMES: &[&str] = &[$($name,)*];
-            pub const ABOUT: &[&str] = &[$($about,)*];
+            const ABOUT: &[&str] = &[$($about,)*];
         }
     };
 }
@@ -76,6 +54,11 @@ impl Measure {
 
     pub const fn name(self) -> &'static str {
         Self::NAMES[self as usize]
+    }
+
+    /// What it means, in a sentence.
+    pub fn about(self) -> &'static str {
+        Self::ABOUT[self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -121,11 +104,6 @@ fn wilson_low(successes: f64, trials: f64) -> f64 {
     // The usual formula times its conjugate: nothing cancels, and no successes give exactly 0.
     let margin = Z * (successes * (trials - successes) / trials + Z * Z / 4.0).sqrt();
     successes * successes / trials / (successes + Z * Z / 2.0 + margin)
-}
-
-#[inline]
-fn times(a: u32, b: u32) -> i128 {
-    (u64::from(a) * u64::from(b)).into()
 }
 
 /// The float nearest to the quotient. The denominator is not negative.

@@ -1,13 +1,22 @@
 //! Association rules, and how strong they are.
 
-mod decimal;
-mod derive;
 pub mod fisher;
 pub mod measures;
+
+mod contingency;
+mod counts;
+mod decimal;
+mod derive;
+mod fill;
 mod significance;
+mod split;
 mod subsets;
 
+pub use contingency::Contingency;
+pub use counts::{Recounter, SubsetCounts, improvement_of};
 pub use decimal::Decimal;
-pub use derive::{Criteria, Deriver, RuleSink, Sides, Split};
-pub use significance::{Adjust, Adjustment, PValues};
+pub use derive::{Criteria, Deriver};
+pub use fill::OutsideSink;
+pub use significance::{Adjustment, Correction, PValues};
+pub use split::{RuleShape, RuleSink, Split};
 pub use subsets::Subsets;

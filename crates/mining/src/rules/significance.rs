@@ -1,12 +1,13 @@
 //! Adjusting p-values for the number of rules that were tested.
 
-use super::{RuleSink, Split, fisher};
-use crate::Stack;
+use super::fisher;
+use super::split::{RuleSink, Split};
+use crate::report::Stack;
 use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Adjust {
+pub enum Correction {
     Bonferroni,
     Holm,
     BenjaminiHochberg,
@@ -39,7 +40,7 @@ impl RuleSink for PValues {
 pub struct Adjustment(Buffer<(f64, f64)>);
 
 impl Adjustment {
-    pub fn new(method: Adjust, parts: Vec<PValues>, work: &Work) -> Result<Self> {
+    pub fn new(method: Correction, parts: Vec<PValues>, work: &Work) -> Result<Self> {
         let family = parts.iter().map(|part| part.family).sum::<u64>() as f64;
         let level = parts.first().map_or(0.0, |part| part.level);
         let mut small = Buffer::new(work.account());
@@ -51,9 +52,9 @@ impl Adjustment {
             let (p, rank) = (ties[0], before + ties.len() as f64);
             highest = highest.max(p * (family - before));
             let adjusted = match method {
-                Adjust::Bonferroni => p * family,
-                Adjust::Holm => highest,
-                Adjust::BenjaminiHochberg => p * family / rank,
+                Correction::Bonferroni => p * family,
+                Correction::Holm => highest,
+                Correction::BenjaminiHochberg => p * family / rank,
             };
             pairs.push((p, adjusted))?;
             before = rank;

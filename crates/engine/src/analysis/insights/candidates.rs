@@ -2,9 +2,9 @@
 
 use super::evidence::{Comparison, Judge, LEAST_COUNT};
 use super::focus::{Focus, sorted};
-use super::level::Levels;
-use crate::analysis::baskets::{Baskets, Tally};
+use super::level::SignificanceLevels;
 use crate::analysis::best::Best;
+use crate::analysis::cooccurrences::{Cooccurrences, Partners};
 use crate::dataset::Item;
 use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
@@ -23,9 +23,9 @@ pub struct Candidate {
 
 /// The best pairs of every item with a more frequent one, among those that are striking.
 pub fn pairs(
-    baskets: &Baskets,
+    baskets: &Cooccurrences,
     judge: &Judge,
-    levels: &Levels,
+    levels: &SignificanceLevels,
 ) -> Result<impl Iterator<Item = Candidate> + use<>> {
     let (counts, pool) = (&*baskets.counts, baskets.total());
     let runs = baskets.each_item(LEAST_COUNT, |item, tally, found| {
@@ -59,7 +59,7 @@ pub fn pairs(
 }
 
 /// `given` itself, and `given` with each of its partners.
-pub fn around<'a>(given: &'a [Item], tally: &'a mut Tally) -> Result<impl Iterator<Item = Candidate>> {
+pub fn around<'a>(given: &'a [Item], tally: &'a mut Partners) -> Result<impl Iterator<Item = Candidate>> {
     tally.count(given)?;
     let tally = &*tally;
     let partners =
@@ -71,9 +71,9 @@ pub fn around<'a>(given: &'a [Item], tally: &'a mut Tally) -> Result<impl Iterat
 }
 
 /// The third items that add most to the pair `[a, b]`, before size is allowed for.
-pub fn triples([a, b]: [Item; 2], baskets: &Baskets, focus: &Focus) -> Result<Vec<Candidate>> {
+pub fn triples([a, b]: [Item; 2], baskets: &Cooccurrences, focus: &Focus) -> Result<Vec<Candidate>> {
     let tally = |given: &[Item]| {
-        let mut tally = Tally::new(baskets)?;
+        let mut tally = Partners::new(baskets)?;
         tally.count(given).map(|()| tally)
     };
     let tallies = baskets.work.map([&[a][..], &[b], &[a, b]], tally)?;

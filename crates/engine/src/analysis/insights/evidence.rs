@@ -1,14 +1,14 @@
 //! Whether a rule is more than chance, basket size and its own shorter rules explain.
 
 use super::focus::sorted;
-use super::level::Level;
+use super::level::Significance;
 use super::shuffle::{Shuffle, chance, odds};
-use crate::analysis::baskets::{Baskets, Histogram};
+use crate::analysis::cooccurrences::{Cooccurrences, Histogram};
 use crate::dataset::Item;
 use basketry_base::budget::Reservation;
 use basketry_base::error::Result;
+use basketry_mining::rules::Contingency;
 use basketry_mining::rules::fisher;
-use basketry_mining::rules::measures::Contingency;
 use hashbrown::HashMap;
 
 /// A rule is seen at least this often,
@@ -39,7 +39,7 @@ impl Comparison {
 
     /// The cheap part of [`Self::is_striking`].
     #[inline]
-    pub fn may_strike(&self, level: Level) -> bool {
+    pub fn may_strike(&self, level: Significance) -> bool {
         let (rate, drawn) = (self.rate(), f64::from(self.antecedent) / f64::from(self.pool));
         let variance = self.expected * (1.0 - rate) * (1.0 - drawn);
         self.count >= LEAST_COUNT
@@ -48,7 +48,7 @@ impl Comparison {
     }
 
     /// Whether the difference is large, and too rare by chance.
-    pub fn is_striking(&self, level: Level) -> bool {
+    pub fn is_striking(&self, level: Significance) -> bool {
         let Self { count, antecedent, pool, .. } = *self;
         // Fisher's test, in a pool that holds the consequent at the expected rate.
         let consequent = ((self.rate() * f64::from(pool)).round() as u32).max(count);
@@ -61,7 +61,7 @@ impl Comparison {
 
 /// Tests rules on the ordinary baskets.
 pub struct Judge<'a> {
-    baskets: &'a Baskets<'a>,
+    baskets: &'a Cooccurrences<'a>,
     /// None for a table, where a short row is a record with gaps and not a smaller basket.
     shuffle: Option<Shuffle>,
     /// The sizes of the baskets that hold each itemset met so far.
@@ -70,8 +70,8 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(baskets: &'a Baskets<'a>) -> Result<Self> {
-        let shuffle = baskets.view.dataset.fields.is_empty().then(|| Shuffle::fit(baskets)).transpose()?;
+    pub fn new(baskets: &'a Cooccurrences<'a>, is_table: bool) -> Result<Self> {
+        let shuffle = (!is_table).then(|| Shuffle::fit(baskets)).transpose()?;
         Ok(Self { baskets, shuffle, known: HashMap::new(), memory: baskets.work.account().nothing() })
     }
 
@@ -104,7 +104,7 @@ impl<'a> Judge<'a> {
         antecedent: &[Item],
         consequent: &[Item],
         count: u32,
-        level: Level,
+        level: Significance,
     ) -> Result<Option<Comparison>> {
         let mut hardest: Option<Comparison> = None;
         for &dropped in antecedent {

@@ -1,10 +1,10 @@
 //! The items that a request wants in its rules.
 
-use crate::analysis::sides;
-use crate::dataset::{Dataset, Filter, Item};
-use crate::params::Params;
-use crate::rule::INCLUDE;
+use crate::dataset::Item;
+use crate::query::Sides;
+use crate::view::Filter;
 use basketry_base::error::{Code, Result};
+use std::collections::BTreeSet;
 
 /// Each item of a rule multiplies the shorter rules that it is tested against.
 const MOST_NAMED: usize = 8;
@@ -20,9 +20,10 @@ pub struct Focus {
 }
 
 impl Focus {
-    pub fn new(dataset: &Dataset, filter: &Filter, params: &Params) -> Result<Self> {
-        let (antecedent, consequent) = sides(dataset, filter, params)?;
-        let named = sorted(filter.kept_items(params, &INCLUDE)?.iter().chain(&antecedent).chain(&consequent));
+    pub fn new(filter: &Filter, include: &BTreeSet<String>, sides: &Sides) -> Result<Self> {
+        let (antecedent, consequent) = sides.items(filter)?;
+        let named =
+            sorted(filter.kept_items(include, "include")?.iter().chain(&antecedent).chain(&consequent));
         if named.len() > MOST_NAMED {
             let detail =
                 format!("`include`, `antecedent` and `consequent` name more than {MOST_NAMED} items");

@@ -5,7 +5,7 @@
 //! of the allowed error that falls as 1/r.
 
 use super::evidence::LEAST_COUNT;
-use crate::analysis::baskets::Baskets;
+use crate::analysis::cooccurrences::Cooccurrences;
 use crate::dataset::Item;
 use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
@@ -14,13 +14,13 @@ use basketry_base::error::Result;
 const FALSE_ALARMS: f64 = 0.05;
 
 #[derive(Clone, Copy)]
-pub struct Level {
+pub struct Significance {
     pub p_value: f64,
     /// About half of what that p takes under a normal law: a cheap bar to try first.
     pub least_z_squared: f64,
 }
 
-pub struct Levels<'a> {
+pub struct SignificanceLevels<'a> {
     counts: &'a [u32],
     /// The items that the request fixes, which are no choice of the search.
     named: &'a [Item],
@@ -30,8 +30,8 @@ pub struct Levels<'a> {
     weights: f64,
 }
 
-impl<'a> Levels<'a> {
-    pub fn new(baskets: &'a Baskets, named: &'a [Item]) -> Result<Self> {
+impl<'a> SignificanceLevels<'a> {
+    pub fn new(baskets: &'a Cooccurrences, named: &'a [Item]) -> Result<Self> {
         let eligible = baskets.counts.iter().copied().filter(|&count| count >= LEAST_COUNT);
         let mut ranked = Buffer::collect(baskets.work.account(), eligible)?;
         ranked.sort_unstable_by(|a, b| b.cmp(a));
@@ -40,17 +40,17 @@ impl<'a> Levels<'a> {
     }
 
     /// The level for the rules of `items`.
-    pub fn of(&self, items: &[Item]) -> Level {
+    pub fn of(&self, items: &[Item]) -> Significance {
         let chosen = items.iter().filter(|item| !self.named.contains(item));
         let rarest = chosen.map(|&item| self.counts[item as usize]).min();
         let itemsets = rarest.map_or(1.0, |rarest| self.rivals(rarest, items.len() - self.named.len()));
         // The two directions of a pair are one test.
-        Level::among(itemsets * if items.len() == 2 { 1.0 } else { items.len() as f64 })
+        Significance::among(itemsets * if items.len() == 2 { 1.0 } else { items.len() as f64 })
     }
 
     /// The level for pairs whose rarer item has this count, when the request names no items.
-    pub fn of_pairs(&self, rarest: u32) -> Level {
-        Level::among(self.rivals(rarest, 2))
+    pub fn of_pairs(&self, rarest: u32) -> Significance {
+        Significance::among(self.rivals(rarest, 2))
     }
 
     /// What the error is divided by, for a choice of `chosen` items whose rarest has this count.
@@ -61,7 +61,7 @@ impl<'a> Levels<'a> {
     }
 }
 
-impl Level {
+impl Significance {
     fn among(rules: f64) -> Self {
         let p_value = FALSE_ALARMS / rules.max(1.0);
         Self { p_value, least_z_squared: -p_value.ln() - 2.0 }

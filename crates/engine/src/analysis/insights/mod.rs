@@ -11,37 +11,45 @@ mod selection;
 mod shuffle;
 mod variety;
 
-use super::baskets::Baskets;
-use super::names;
-use crate::dataset::{Dataset, EXCLUDE, Filter, MAX_TRANSACTION_LENGTH, TARGET, WHERE};
-use crate::page::{LIMIT, Note, OFFSET, Page, Paging};
-use crate::params::{Param, Params};
-use crate::rule::{ANTECEDENT, CONSEQUENT, INCLUDE};
-use crate::rule::{Measures, Rule};
+use super::cooccurrences::Cooccurrences;
+use super::listing::Listing;
+use super::question::Analysis;
+use crate::columns::Rule;
+use crate::page::Note;
+use crate::parameters;
+use crate::query::Sides;
+use crate::view::{Selection, Views};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_mining::rules::measures::Contingency;
+use basketry_mining::rules::Contingency;
 use evidence::Judge;
 use focus::{Focus, sorted};
 use schemars::JsonSchema;
 use selection::{Finding, MOST, select};
 use serde::Serialize;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-const HOW_MANY: Param = Param { about: "Rules on the page; 20 by default.", ..LIMIT };
-pub const INSIGHTS_PARAMS: &[Param] =
-    &[INCLUDE, ANTECEDENT, CONSEQUENT, WHERE, EXCLUDE, MAX_TRANSACTION_LENGTH, TARGET, HOW_MANY, OFFSET];
+parameters! {
+    /// Rules that are unlikely to be chance, by how far `count` exceeds `expected_count`.
+    pub struct FindInsights {
+        /// Every rule holds this item.
+        include: BTreeSet<String>,
+        /// What each side of a rule holds.
+        sides: Sides,
+        /// Which transactions and items count.
+        selection: Selection,
+    }
+}
 
-/// Rules that are unlikely to be chance, by how far `count` exceeds `expected_count`.
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct Insights {
-    #[serde(flatten)]
-    pub page: Page<Insight>,
+pub struct InsightSummary {
     /// Transactions that count.
     pub transactions: u32,
     pub notes: Vec<Note>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Insight {
     #[serde(flatten)]
     pub rule: Rule,
@@ -50,40 +58,43 @@ pub struct Insight {
     pub expected_count: f64,
 }
 
-pub fn insights(dataset: &Dataset, params: &Params, work: &Work) -> Result<Insights> {
-    let filter = Filter::new(dataset, params)?;
-    let focus = Focus::new(dataset, &filter, params)?;
-    let view = filter.apply(work)?;
-    let baskets = Baskets::new(&view, work)?;
-    let mut judge = Judge::new(&baskets)?;
-    let findings = select(&baskets, &focus, &mut judge)?;
+impl Analysis for FindInsights {
+    type Answer = Listing<Insight, InsightSummary>;
 
-    let transactions = view.rows().len() as u32;
-    let mut outsized = baskets.outsized_counter();
-    let describe = |Finding { antecedent, consequent, comparison }: &Finding| {
-        // Outsized baskets are no evidence either way, so they add alike to both counts.
-        let set_aside = outsized(&sorted(antecedent.iter().chain(consequent)))?;
-        let counts = Contingency {
-            transactions,
-            count: comparison.count + set_aside,
-            antecedent: comparison.antecedent + outsized(antecedent)?,
-            consequent: judge.count(consequent)? + outsized(consequent)?,
+    fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Self::Answer> {
+        let filter = views.filter(&self.selection, self.sides.target.as_deref())?;
+        let focus = Focus::new(&filter, &self.include, &self.sides)?;
+        let view = views.view(&filter, work)?;
+        let baskets = Cooccurrences::new(&view, work)?;
+        let mut judge = Judge::new(&baskets, !filter.dataset().fields.is_empty())?;
+        let findings = select(&baskets, filter.dataset(), &focus, &mut judge)?;
+
+        let transactions = view.rows().len() as u32;
+        let mut outsized = baskets.outsized_counter();
+        let describe = |Finding { antecedent, consequent, comparison }: &Finding| {
+            // Outsized baskets are no evidence either way, so they add alike to both counts.
+            let set_aside = outsized(&sorted(antecedent.iter().chain(consequent)))?;
+            let counts = Contingency {
+                transactions,
+                count: comparison.count + set_aside,
+                antecedent: comparison.antecedent + outsized(antecedent)?,
+                consequent: judge.count(consequent)? + outsized(consequent)?,
+            };
+            let measures = counts.into();
+            let rule = Rule {
+                antecedent: filter.names_of(antecedent),
+                consequent: filter.names_of(consequent),
+                measures,
+            };
+            Ok(Insight { rule, expected_count: comparison.expected + f64::from(set_aside) })
         };
-        let measures = Measures { counts, improvement: None };
-        let rule =
-            Rule { antecedent: names(dataset, antecedent), consequent: names(dataset, consequent), measures };
-        Ok(Insight { rule, expected_count: comparison.expected + f64::from(set_aside) })
-    };
-    let paging = Paging { limit: params.value(&HOW_MANY).unwrap_or(20), ..Paging::new(params) };
-    let data = findings[paging.range(findings.len())].iter().map(describe).collect::<Result<_>>()?;
-    Ok(Insights {
-        page: paging.page(data, findings.len()),
-        transactions,
-        notes: notes(&baskets, findings.len()),
-    })
+        let insights: Vec<_> = findings.iter().map(describe).collect::<Result<_>>()?;
+        let summary = InsightSummary { transactions, notes: notes(&baskets, findings.len()) };
+        Ok(Listing::new(summary, insights.len(), move |position| insights[position].clone()))
+    }
 }
 
-fn notes(baskets: &Baskets, found: usize) -> Vec<Note> {
+fn notes(baskets: &Cooccurrences, found: usize) -> Vec<Note> {
     let mut notes = Vec::new();
     if found == 0 {
         let message = "No rule stands out from chance here. More transactions or fewer filters may give some; \

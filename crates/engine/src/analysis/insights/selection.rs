@@ -3,10 +3,10 @@
 use super::candidates::{self, Candidate};
 use super::evidence::{Comparison, Judge, LEAST_COUNT};
 use super::focus::{Focus, sorted};
-use super::level::Levels;
+use super::level::SignificanceLevels;
 use super::variety::Variety;
-use crate::analysis::baskets::{Baskets, Tally};
-use crate::dataset::Item;
+use crate::analysis::cooccurrences::{Cooccurrences, Partners};
+use crate::dataset::{Dataset, Item};
 use basketry_base::budget::Reservation;
 use basketry_base::error::Result;
 use std::cmp::Reverse;
@@ -27,33 +27,33 @@ pub struct Finding {
 }
 
 /// A candidate is tested only when its promise brings it to the front; it then queues again by its gain.
-enum Entry {
+enum Queued {
     Untested { count: u32 },
     Tested(Finding),
 }
 
-struct Selection<'a> {
-    baskets: &'a Baskets<'a>,
+struct Picker<'a> {
+    baskets: &'a Cooccurrences<'a>,
     focus: &'a Focus,
-    levels: Levels<'a>,
+    levels: SignificanceLevels<'a>,
     /// Ordered by the bits of the promise or gain, which is positive, and then by the items.
-    queue: BTreeMap<(Reverse<u32>, Vec<Item>), Entry>,
+    queue: BTreeMap<(Reverse<u32>, Vec<Item>), Queued>,
     memory: Reservation,
 }
 
 /// The findings, greatest gain first.
-pub fn select(baskets: &Baskets, focus: &Focus, judge: &mut Judge) -> Result<Vec<Finding>> {
-    let levels = Levels::new(baskets, &focus.named)?;
-    let mut selection = Selection {
-        baskets,
-        focus,
-        levels,
-        queue: BTreeMap::new(),
-        memory: baskets.work.account().nothing(),
-    };
+pub fn select(
+    baskets: &Cooccurrences,
+    dataset: &Dataset,
+    focus: &Focus,
+    judge: &mut Judge,
+) -> Result<Vec<Finding>> {
+    let levels = SignificanceLevels::new(baskets, &focus.named)?;
+    let mut selection =
+        Picker { baskets, focus, levels, queue: BTreeMap::new(), memory: baskets.work.account().nothing() };
     selection.seed(judge)?;
 
-    let (mut findings, mut variety) = (Vec::new(), Variety::new(baskets.view.dataset, focus));
+    let (mut findings, mut variety) = (Vec::new(), Variety::new(dataset, focus));
     while findings.len() < MOST
         && let Some(((_, items), entry)) = selection.queue.pop_first()
     {
@@ -62,8 +62,8 @@ pub fn select(baskets: &Baskets, focus: &Focus, judge: &mut Judge) -> Result<Vec
             continue;
         }
         match entry {
-            Entry::Untested { count } => selection.test(items, count, judge)?,
-            Entry::Tested(finding) => {
+            Queued::Untested { count } => selection.test(items, count, judge)?,
+            Queued::Tested(finding) => {
                 variety.record(&items);
                 findings.push(finding);
                 if let (&[a, b], ..=EXTENDED) = (&*items, findings.len()) {
@@ -76,7 +76,7 @@ pub fn select(baskets: &Baskets, focus: &Focus, judge: &mut Judge) -> Result<Vec
     Ok(findings)
 }
 
-impl Selection<'_> {
+impl Picker<'_> {
     fn seed(&mut self, judge: &Judge) -> Result<()> {
         let Focus { named, targets, .. } = self.focus;
         let starts = match targets {
@@ -90,7 +90,7 @@ impl Selection<'_> {
             }
             _ => vec![named.clone()],
         };
-        let mut tally = Tally::new(self.baskets)?;
+        let mut tally = Partners::new(self.baskets)?;
         starts.iter().try_for_each(|given| self.enqueue(candidates::around(given, &mut tally)?))
     }
 
@@ -98,7 +98,7 @@ impl Selection<'_> {
         for Candidate { items, count, promise } in candidates {
             self.baskets.work.check()?;
             self.memory.grow(ENTRY_BYTES)?;
-            self.queue.entry((Reverse(promise.to_bits()), items)).or_insert(Entry::Untested { count });
+            self.queue.entry((Reverse(promise.to_bits()), items)).or_insert(Queued::Untested { count });
         }
         Ok(())
     }
@@ -114,7 +114,7 @@ impl Selection<'_> {
         if let Some(best) =
             passed.into_iter().min_by_key(|finding| (rank(finding), finding.comparison.antecedent))
         {
-            self.queue.insert((rank(&best), items), Entry::Tested(best));
+            self.queue.insert((rank(&best), items), Queued::Tested(best));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 //! Such a shuffle is close to a model in which the odds that a basket holds an item are a product:
 //! one factor for the item, and one for the basket's size.
 
-use crate::analysis::baskets::{Baskets, CLASSES, Histogram};
+use crate::analysis::cooccurrences::{CLASSES, Cooccurrences, Histogram};
 use crate::dataset::Item;
 use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
@@ -23,18 +23,18 @@ pub struct Shuffle {
     tightness: BySize,
 }
 
-struct Group {
+struct CountGroup {
     count: u32,
     items: f64,
     factor: f64,
 }
 
 impl Shuffle {
-    pub fn fit(baskets: &Baskets) -> Result<Self> {
+    pub fn fit(baskets: &Cooccurrences) -> Result<Self> {
         let (account, sizes) = (baskets.work.account(), &baskets.sizes);
         let mut counts = Buffer::collect(account, baskets.counts.iter().copied())?;
         counts.sort_unstable();
-        let group = |run: &[u32]| Group { count: run[0], items: run.len() as f64, factor: 1.0 };
+        let group = |run: &[u32]| CountGroup { count: run[0], items: run.len() as f64, factor: 1.0 };
         let mut groups = Buffer::collect(account, counts.chunk_by(u32::eq).map(group))?;
 
         // Each factor in turn is scaled by how far the odds of its total are from their target.
@@ -80,7 +80,8 @@ impl Shuffle {
 
     /// Of baskets with these `sizes` that hold `given`, the share that would hold all of `wanted`.
     pub fn rate(&self, sizes: &Histogram, given: &[Item], wanted: &[Item]) -> f64 {
-        // The given items fill places that the wanted ones then cannot have (Hájek's approximation).
+        // A basket of a given size has only so much room: holding `given` makes each other item a little less
+        // likely. This is Hájek's approximation of that effect.
         let mut crowding = [0.0; CLASSES];
         for p in given.iter().map(|&item| self.chances(item)) {
             crowding = from_fn(|class| crowding[class] + (1.0 - p[class]) * self.tightness[class]);

@@ -1,0 +1,143 @@
+//! Itemsets and rules as rows. Their numbers are described here once, for every format and for the spec.
+
+use basketry_mining::rules::Contingency;
+use basketry_mining::rules::measures::Measure;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, json};
+use std::borrow::Cow;
+
+/// Items that occur together.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Itemset {
+    /// Item names, in byte order.
+    pub items: Vec<String>,
+    /// Transactions that hold all of the items.
+    pub count: u32,
+    /// The count as a share of all transactions.
+    pub support: f64,
+}
+
+/// An association rule: transactions that hold the antecedent tend to hold the consequent.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Rule {
+    /// Item names, in byte order.
+    pub antecedent: Vec<String>,
+    /// Item names, in byte order.
+    pub consequent: Vec<String>,
+    #[serde(flatten)]
+    pub measures: Measures,
+}
+
+/// The counts of a rule, and the measures that do not follow from them.
+#[derive(Clone, Copy, Debug)]
+pub struct Measures {
+    pub counts: Contingency,
+    /// With this, every measure is shown; without, the basic ones.
+    pub improvement: Option<f64>,
+    /// Fisher's p after `adjust`, when that is given.
+    pub p_adjusted: Option<f64>,
+}
+
+impl From<Contingency> for Measures {
+    #[inline(always)]
+    fn from(counts: Contingency) -> Self {
+        Self { counts, improvement: None, p_adjusted: None }
+    }
+}
+
+/// One of the numbers that follow a result's items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Count,
+    AntecedentCount,
+    ConsequentCount,
+    Measure(Measure),
+    Improvement,
+    AdjustedP,
+}
+
+/// The value of a [`Figure`]. A real one may be infinite or undefined, which formats show as null.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Amount {
+    Count(u32),
+    Real(f64),
+}
+
+impl Figure {
+    pub fn of_itemsets() -> Vec<Self> {
+        vec![Self::Count, Self::Measure(Measure::Support)]
+    }
+
+    pub fn of_rules(has_all_measures: bool, is_adjusted: bool) -> Vec<Self> {
+        let measures = if has_all_measures { Measure::ALL } else { Measure::BASIC };
+        let mut figures = vec![Self::Count, Self::AntecedentCount, Self::ConsequentCount];
+        figures.extend(measures.iter().copied().map(Self::Measure));
+        figures.extend(has_all_measures.then_some(Self::Improvement));
+        figures.extend(is_adjusted.then_some(Self::AdjustedP));
+        figures
+    }
+
+    pub fn name(self) -> &'static str {
+        self.name_and_about().0
+    }
+
+    fn name_and_about(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Count => ("count", "Transactions that hold both sides."),
+            Self::AntecedentCount => ("antecedent_count", "Transactions that hold the antecedent."),
+            Self::ConsequentCount => ("consequent_count", "Transactions that hold the consequent."),
+            Self::Measure(measure) => (measure.name(), measure.about()),
+            Self::Improvement => (
+                "improvement",
+                "The confidence minus the highest of any proper subset of the antecedent, the empty one included.",
+            ),
+            Self::AdjustedP => ("p_adjusted", "Fisher's p after `adjust`, when that is given."),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(self, measures: &Measures) -> Amount {
+        match self {
+            Self::Count => Amount::Count(measures.counts.count),
+            Self::AntecedentCount => Amount::Count(measures.counts.antecedent),
+            Self::ConsequentCount => Amount::Count(measures.counts.consequent),
+            Self::Measure(measure) => Amount::Real(measure.of(measures.counts)),
+            Self::Improvement => Amount::Real(measures.improvement.unwrap_or(f64::NAN)),
+            Self::AdjustedP => Amount::Real(measures.p_adjusted.unwrap_or(f64::NAN)),
+        }
+    }
+
+    fn is_count(self) -> bool {
+        matches!(self, Self::Count | Self::AntecedentCount | Self::ConsequentCount)
+    }
+}
+
+impl Serialize for Measures {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        for figure in Figure::of_rules(self.improvement.is_some(), self.p_adjusted.is_some()) {
+            fields.serialize_entry(figure.name(), &figure.of(self))?;
+        }
+        fields.end()
+    }
+}
+
+impl JsonSchema for Measures {
+    fn schema_name() -> Cow<'static, str> {
+        "Measures".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let property = |figure: Figure| {
+            let (name, about) = figure.name_and_about();
+            let kind = if figure.is_count() { json!("integer") } else { json!(["number", "null"]) };
+            (name.to_owned(), json!({"type": kind, "description": about}))
+        };
+        let properties: Map<_, _> = Figure::of_rules(true, true).into_iter().map(property).collect();
+        let required: Vec<_> = Figure::of_rules(false, false).into_iter().map(Figure::name).collect();
+        json_schema!({"type": "object", "properties": properties, "required": required})
+    }
+}

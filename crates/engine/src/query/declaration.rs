@@ -1,0 +1,126 @@
+//! The mining parameters.
+
+use super::sides::Sides;
+use crate::params::{Number, Param, Parameters, Shape};
+use crate::view::Selection;
+use crate::{choices, parameters};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+parameters! {
+    /// Which itemsets or rules to mine.
+    pub struct Query {
+        /// Which itemsets to mine, `frequent` by default, or `rules`.
+        kind: Option<Kind>,
+        /// The least share of transactions that hold a result, as `0.02` or `2%`.
+        min_support: Option<Number> = Shape::Share,
+        /// The least number of transactions that hold a result.
+        min_count: Option<u32>,
+        /// Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        most_frequent: Option<u32>,
+        /// The fewest items in an itemset, or in a whole rule.
+        min_length: Option<u32>,
+        /// The most items in an itemset, or in a whole rule.
+        max_length: Option<u32>,
+        /// Every result holds this item.
+        include: BTreeSet<String>,
+        /// Which transactions and items count.
+        selection: Selection,
+        /// The least confidence, as `0.6` or `60%`.
+        #[only(rules)]
+        min_confidence: Option<Number> = Shape::Share,
+        /// The least lift, such as `1.5`.
+        #[only(rules)]
+        min_lift: Option<Number>,
+        /// What each side of a rule holds.
+        #[only(rules)]
+        sides: Sides,
+        /// The most items on the left of a rule.
+        #[only(rules)]
+        max_antecedent: Option<u32>,
+        /// The most items on the right of a rule.
+        #[only(rules)]
+        max_consequent: Option<u32>,
+        /// Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+        #[only(rules)]
+        prune: Option<Prune>,
+        /// The highest p-value in Fisher's one-sided test, after `adjust`.
+        #[only(rules)]
+        max_p_value: Option<Number> = Shape::Share,
+        /// How to adjust p-values for the number of rules tested. Adjusted rules carry `p_adjusted`.
+        #[only(rules)]
+        adjust: Option<Adjust>,
+    }
+}
+
+choices! {
+    /// What to mine.
+    #[derive(Default, Serialize, Deserialize, JsonSchema)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Kind {
+        #[default]
+        Frequent = "frequent",
+        Closed = "closed",
+        Maximal = "maximal",
+        Generator = "generator",
+        Rules = "rules",
+    }
+}
+
+choices! {
+    /// Which rules to drop.
+    pub enum Prune {
+        Redundant = "redundant",
+    }
+}
+
+choices! {
+    /// A correction for testing many rules at once.
+    pub enum Adjust {
+        None = "none",
+        Bonferroni = "bonferroni",
+        Holm = "holm",
+        BenjaminiHochberg = "bh",
+    }
+}
+
+impl Query {
+    pub fn itemsets(kind: Kind) -> Self {
+        Self::default().kind(kind)
+    }
+
+    pub fn rules() -> Self {
+        Self::default().kind(Kind::Rules)
+    }
+
+    /// The parameters that apply to itemsets.
+    pub fn itemset_params() -> Vec<Param> {
+        let kind = Param::new(
+            "kind",
+            Shape::Choice(&Kind::NAMES[..Kind::Rules as usize]),
+            "Every frequent itemset (the default), or those with no superset of the same count (`closed`), no \
+             frequent superset (`maximal`) or no subset of the same count (`generator`).",
+        );
+        std::iter::once(kind)
+            .chain(Self::rule_params().into_iter().filter(|param| !param.is_for_rules))
+            .collect()
+    }
+
+    /// The parameters that apply once the kind is known to be rules.
+    pub fn rule_params() -> Vec<Param> {
+        Self::params().into_iter().filter(|param| param.name != "kind").collect()
+    }
+
+    /// The same query in one form, whether or not its defaults were spelled out.
+    pub fn canonical(mut self) -> Self {
+        self.kind.get_or_insert_default();
+        self.min_length.take_if(|least| *least == 1);
+        if self.kind == Some(Kind::Rules) {
+            self.min_confidence.take_if(|least| least.to_string() == "0");
+            self.min_lift.take_if(|least| least.to_string() == "0");
+            self.adjust.take_if(|method| *method == Adjust::None);
+        }
+        self
+    }
+}

@@ -1,0 +1,118 @@
+//! `most_frequent`: a floor that rises as results come in, so that the search cuts more and more.
+
+use super::recorder::Recorder;
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_mining::{Group, Sink, Tier};
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+
+/// Finds the tier of the `wanted`-th best result, over all threads.
+pub struct Cutoff {
+    wanted: u64,
+    /// Whether results that tie with the last one wanted, but for their names, are all needed.
+    keeps_ties: bool,
+    /// The number of results in each tier down to the floor, and in all of them.
+    census: Mutex<(BTreeMap<Tier, u128>, u128)>,
+}
+
+impl Cutoff {
+    pub fn new(wanted: usize, keeps_ties: bool) -> Self {
+        Self { wanted: wanted as u64, keeps_ties, census: Mutex::default() }
+    }
+
+    /// Counts more results, and gives the floor.
+    pub fn raise(&self, found: impl Iterator<Item = (Tier, u64)>) -> Tier {
+        let (tiers, total) = &mut *self.census.lock();
+        for (tier, size) in found {
+            *tiers.entry(tier).or_default() += u128::from(size);
+            *total += u128::from(size);
+        }
+        while let Some(worst) = tiers.last_entry().filter(|_| *total >= self.wanted.into()) {
+            if *total - worst.get() < self.wanted.into() {
+                return *worst.key();
+            }
+            *total -= worst.remove();
+        }
+        Tier::WORST
+    }
+
+    /// [`Tier::WORST`] until there are enough results.
+    pub fn floor(&self) -> Tier {
+        self.raise(std::iter::empty())
+    }
+
+    pub fn sink(&self, work: &Work) -> CutoffSink<'_> {
+        CutoffSink {
+            cutoff: self,
+            recorder: Recorder::new(work),
+            floor: self.floor(),
+            found: HashMap::new(),
+            unreported: 0,
+        }
+    }
+}
+
+/// A sink that records what is no worse than the floor was when it came.
+pub struct CutoffSink<'a> {
+    cutoff: &'a Cutoff,
+    recorder: Recorder,
+    floor: Tier,
+    found: HashMap<Tier, u64>,
+    unreported: u64,
+}
+
+impl CutoffSink<'_> {
+    fn report(&mut self) {
+        self.floor = self.cutoff.raise(self.found.drain());
+        self.unreported = 0;
+    }
+
+    pub fn finish(mut self) -> Recorder {
+        self.report();
+        self.recorder
+    }
+}
+
+impl Sink for CutoffSink<'_> {
+    const COMMON_FIRST: bool = true;
+
+    #[inline]
+    fn group(&mut self, group: Group) -> Result<()> {
+        let Some(mut group) = group.above(self.floor) else { return Ok(()) };
+        let wanted = self.cutoff.wanted;
+        for length in group.lengths.range() {
+            let tier = Tier::new(group.count, length);
+            if tier > self.floor {
+                break;
+            }
+            let size = group.of_length(length).size().min(wanted);
+            *self.found.entry(tier).or_default() += size;
+            self.unreported += size;
+            if self.unreported > wanted / 16 {
+                self.report();
+            }
+        }
+        let Some(mut group) = group.above(self.floor) else { return Ok(()) };
+        if self.cutoff.keeps_ties || group.size() <= wanted {
+            return self.recorder.group(group);
+        }
+        // With the least name last, a group splits in the order of its names, and its first rows are enough.
+        let optional = group.prefix.optional.to_vec();
+        let mut descending = optional.clone();
+        descending.sort_unstable_by(|a, b| b.cmp(a));
+        group.prefix.optional.set(&descending);
+        group
+            .lengths
+            .range()
+            .try_for_each(|length| self.recorder.record_first(group.of_length(length), wanted))?;
+        group.prefix.optional.set(&optional);
+        Ok(())
+    }
+
+    #[inline]
+    fn floor(&self) -> Tier {
+        self.floor
+    }
+}

@@ -1,0 +1,15 @@
+//! Mined results in memory: a compact recording of what the search reported, sorted only as far as it is read.
+
+mod cutoff;
+mod improvements;
+mod recorder;
+mod set;
+mod sorter;
+mod window;
+
+pub use cutoff::{Cutoff, CutoffSink};
+pub use improvements::Improvements;
+pub use recorder::{MOST_ROWS, Receiver, Recorder, Stretch, too_many_rows};
+pub use set::{Above, ResultSet};
+pub use sorter::{Sorter, most_frequent};
+pub use window::Window;

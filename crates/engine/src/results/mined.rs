@@ -1,0 +1,149 @@
+//! The results of a plan, held in memory.
+
+use crate::columns::Measures;
+use crate::dataset::Item;
+use crate::page::Note;
+use crate::query::{Kind, Plan, Sort, SortKey};
+use crate::recording::{Improvements, Receiver, ResultSet, Sorter, Window};
+use crate::search::{Context, Run};
+use crate::view::{Filter, View};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_mining::rules::{Split, fisher};
+use basketry_mining::{Tier, Vector};
+use parking_lot::Mutex;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// The complete results of a plan. Dropping them frees all that they hold.
+pub struct Results {
+    pub(super) plan: Plan,
+    held: ResultSet,
+    context: Context,
+    min_count: u32,
+    /// Under `most_frequent`, the tier of the last result.
+    pub(super) floor: Tier,
+    /// Whether `most_frequent` left any results out.
+    pub(super) is_cut: bool,
+    pub(super) notes: Vec<Note>,
+    /// The windows that were last sorted, the newest last.
+    windows: Mutex<Vec<(Sort, Arc<Window>)>>,
+    improvements: OnceLock<Improvements>,
+}
+
+impl Results {
+    pub(super) fn mine(plan: &Plan, view: &View, work: &Work) -> Result<Self> {
+        let mut run = Run::new(plan, view, work)?;
+        let (held, is_cut) = run.hold(plan.most_frequent, &work.stage(0.0, 0.99))?;
+        let floor = if plan.most_frequent.is_some() { held.worst() } else { Tier::WORST };
+        let (plan, context, min_count) = (plan.clone(), run.context, run.min_count);
+        let (windows, improvements, notes) = Default::default();
+        Ok(Self { plan, held, context, min_count, floor, is_cut, notes, windows, improvements })
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.plan.kind
+    }
+
+    pub fn filter(&self) -> &Filter {
+        &self.plan.filter
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn total(&self) -> usize {
+        self.held.total()
+    }
+
+    /// The memory that the results and their sorted windows hold.
+    pub fn bytes(&self) -> usize {
+        self.held.bytes() + self.windows.lock().iter().map(|(_, window)| window.bytes()).sum::<usize>()
+    }
+
+    /// The user's threshold as a count or, if there was none, the count that the search ended on.
+    pub fn min_count(&self) -> u32 {
+        if self.plan.threshold.is_some() { self.min_count } else { self.floor.count().max(1) }
+    }
+
+    pub fn min_confidence(&self) -> f64 {
+        self.plan.criteria.min_confidence.nearest()
+    }
+
+    pub fn most_frequent(&self) -> Option<usize> {
+        self.plan.most_frequent
+    }
+
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// How many stretches the results lie in, in no particular order.
+    pub fn stretches(&self) -> usize {
+        self.held.stretches()
+    }
+
+    /// Reports the results of one stretch.
+    pub fn replay(&self, stretch: usize, receiver: &mut impl Receiver) -> Result<()> {
+        Vector::default().run(
+            #[inline(always)]
+            || self.held.stretch(stretch).replay(receiver),
+        )
+    }
+
+    /// A window that covers the non-empty `range`. It is kept, as the next page is likely to be in it.
+    pub fn page(&self, sort: Sort, range: Range<usize>, work: &Work) -> Result<Arc<Window>> {
+        if let Some((_, window)) =
+            self.windows.lock().iter().find(|(own, window)| *own == sort && window.covers(&range))
+        {
+            return Ok(window.clone());
+        }
+        // Large windows go first, so that they do not crowd out the one to be made.
+        self.windows.lock().retain(|(own, window)| *own != sort && window.bytes() < 1 << 20);
+        let window = Arc::new(self.window(sort, range, work)?);
+        self.windows.lock().push((sort, window.clone()));
+        Ok(window)
+    }
+
+    /// A window from `position` on, of `wanted` rows or as many as memory allows.
+    pub fn window_from(&self, sort: Sort, position: usize, wanted: usize, work: &Work) -> Result<Window> {
+        let rows = wanted.min((work.account().most() / 1024).clamp(1 << 10, 1 << 22));
+        self.window(sort, position..self.total().min(position + rows), work)
+    }
+
+    fn window(&self, sort: Sort, range: Range<usize>, work: &Work) -> Result<Window> {
+        let improvements = (sort.key == SortKey::Improvement).then(|| self.improvements(work)).transpose()?;
+        Sorter { held: &self.held, sort, transactions: self.context.transactions, improvements, work }
+            .window(range)
+    }
+
+    /// `improvement` needs the counts of subsets, which take more memory than the rules do, so they
+    /// are only mined again when it is first asked for.
+    pub fn improvements(&self, work: &Work) -> Result<&Improvements> {
+        if let Some(known) = self.improvements.get() {
+            return Ok(known);
+        }
+        let view = self.plan.views.view(&self.plan.filter, work)?;
+        let improvements = Run::new(&self.plan, &view, work)?.improvements(self.floor, work)?;
+        Ok(self.improvements.get_or_init(|| improvements))
+    }
+}
+
+impl Context {
+    /// The measures of a rule of `items`. With `improvements`, that is all of them.
+    #[inline(always)]
+    pub fn measures(
+        &self,
+        (items, count, split): (&[Item], u32, Split),
+        improvements: Option<&Improvements>,
+        work: &Work,
+    ) -> Result<Measures> {
+        let counts = split.contingency(count, self.transactions);
+        Ok(Measures {
+            counts,
+            improvement: improvements.map(|known| known.of(items, split, counts, work)).transpose()?,
+            p_adjusted: self.adjustment.as_ref().map(|known| known.adjusted(fisher::p_value(counts))),
+        })
+    }
+}

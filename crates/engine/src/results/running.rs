@@ -1,0 +1,114 @@
+//! The three ways to run a plan.
+
+use super::advice;
+use super::mined::Results;
+use crate::query::Plan;
+use crate::recording::{MOST_ROWS, Receiver, too_many_rows};
+use crate::search::{Context, Run};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_mining::rules::{RuleSink, Split};
+use basketry_mining::{Group, LengthCounts, Lengths, Prefix, Sink, Stack, SubsetTable};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// How many results there are.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Counts {
+    /// Exact, even past 2^64.
+    pub total: u128,
+    /// The total for each number of items.
+    pub by_length: BTreeMap<usize, u128>,
+    /// How many transactions count.
+    pub transactions: u32,
+    /// The threshold as a count.
+    pub min_count: u32,
+}
+
+impl Plan {
+    /// Mines, and holds the results.
+    pub fn run(&self, work: &Work) -> Result<Results> {
+        let view = self.views.view(&self.filter, work)?;
+        let mut results =
+            Results::mine(self, &view, work).map_err(|error| advice::on_failure(error, self, &view, work))?;
+        results.notes = advice::notes(&results, &view, work);
+        Ok(results)
+    }
+
+    /// Counts the results, in memory that does not grow with their number.
+    pub fn count(&self, work: &Work) -> Result<Counts> {
+        self.advised(work, |mut run| {
+            let by_length = match self.most_frequent {
+                None => run.count(work)?,
+                wanted => run.hold(wanted, work).and_then(|(held, _)| run.count_held(&held, work))?,
+            };
+            let total = by_length.values().try_fold(0u128, |total, &more| total.checked_add(more));
+            let total = total.ok_or_else(LengthCounts::overflow)?;
+            Ok(Counts { total, by_length, transactions: run.context.transactions, min_count: run.min_count })
+        })
+    }
+
+    /// Whether [`Self::stream`] applies: the first results by count are only known at the end.
+    pub fn can_stream(&self) -> bool {
+        self.most_frequent.is_none()
+    }
+
+    /// Mines straight into receivers, one for each thread, without holding the results.
+    pub fn stream<R: Receiver>(
+        &self,
+        work: &Work,
+        new_receiver: impl Fn(&Context) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let new_receiver = |context: &Context| Ok(Limited { rows: 0, receiver: new_receiver(context)? });
+        let done = self.advised(work, |mut run| run.produce(work, new_receiver))?;
+        Ok(done.into_iter().map(|limited| limited.receiver).collect())
+    }
+
+    /// Lets `task` search the plan's view, and adds advice if it finds too much.
+    fn advised<T>(&self, work: &Work, task: impl FnOnce(Run) -> Result<T>) -> Result<T> {
+        let view = self.views.view(&self.filter, work)?;
+        task(Run::new(self, &view, work)?).map_err(|error| advice::on_failure(error, self, &view, work))
+    }
+}
+
+/// Refuses a stream that would never end.
+struct Limited<R> {
+    rows: u64,
+    receiver: R,
+}
+
+impl<R> Limited<R> {
+    #[inline(always)]
+    fn admit(&mut self, rows: u64) -> Result<&mut R> {
+        self.rows = self.rows.saturating_add(rows);
+        if self.rows > MOST_ROWS { Err(too_many_rows()) } else { Ok(&mut self.receiver) }
+    }
+}
+
+impl<R: Sink> Sink for Limited<R> {
+    #[inline(always)]
+    fn group(&mut self, group: Group) -> Result<()> {
+        self.admit(group.size())?.group(group)
+    }
+
+    #[inline(always)]
+    fn table(&mut self, prefix: &mut Prefix, table: &SubsetTable, lengths: Lengths) -> Result<()> {
+        match table.whole_size(prefix, lengths) {
+            Some(rows) => self.admit(rows)?.table(prefix, table, lengths),
+            None => table.each(
+                prefix,
+                lengths,
+                #[inline(always)]
+                |group| self.group(group),
+            ),
+        }
+    }
+}
+
+impl<R: RuleSink> RuleSink for Limited<R> {
+    #[inline(always)]
+    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
+        self.admit(splits.len() as u64)?.rules(items, count, splits)
+    }
+}

@@ -1,0 +1,10 @@
+//! The part of a dataset that a question is about. A [`Selection`] names it, a [`Filter`] is that selection
+//! checked against one dataset, a [`View`] holds the transactions that pass, and [`Views`] keeps those.
+
+mod cache;
+mod chosen;
+mod filter;
+
+pub use cache::Views;
+pub use chosen::View;
+pub use filter::{Filter, Selection};
