@@ -90,7 +90,17 @@ paths:
           type: string
       - name: quantity_column
         in: query
-        description: Order lines with 0 or less in this column are dropped.
+        description: An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.
+        schema:
+          type: string
+      - name: fill_down
+        in: query
+        description: Whether an order line with no id belongs to the order above it.
+        schema:
+          type: boolean
+      - name: repeat_column
+        in: query
+        description: How many transactions the row stands for, a whole number from 0. Not for order lines.
         schema:
           type: string
       - name: attribute_column
@@ -103,6 +113,34 @@ paths:
       - name: ignore_column
         in: query
         description: A column to leave out.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: keep_column
+        in: query
+        description: A column to mine, whatever would be guessed for it.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: split_column
+        in: query
+        description: A table's column whose cells list several values. Each becomes `column=value`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: mark
+        in: query
+        description: What a one-hot cell holds when the item is there. Any other cell means that it is not.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: drop
+        in: query
+        description: '`COLUMN=VALUE`: rows with this cell are left out.'
         schema:
           type: array
           items:
@@ -377,7 +415,17 @@ paths:
           type: string
       - name: quantity_column
         in: query
-        description: Order lines with 0 or less in this column are dropped.
+        description: An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.
+        schema:
+          type: string
+      - name: fill_down
+        in: query
+        description: Whether an order line with no id belongs to the order above it.
+        schema:
+          type: boolean
+      - name: repeat_column
+        in: query
+        description: How many transactions the row stands for, a whole number from 0. Not for order lines.
         schema:
           type: string
       - name: attribute_column
@@ -390,6 +438,34 @@ paths:
       - name: ignore_column
         in: query
         description: A column to leave out.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: keep_column
+        in: query
+        description: A column to mine, whatever would be guessed for it.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: split_column
+        in: query
+        description: A table's column whose cells list several values. Each becomes `column=value`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: mark
+        in: query
+        description: What a one-hot cell holds when the item is there. Any other cell means that it is not.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: drop
+        in: query
+        description: '`COLUMN=VALUE`: rows with this cell are left out.'
         schema:
           type: array
           items:
@@ -3208,62 +3284,107 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Layout'
           - type: 'null'
+          default: null
         delimiter:
           type:
           - string
           - 'null'
+          default: null
         header:
           type:
           - boolean
           - 'null'
+          default: null
         skip_rows:
           type:
           - integer
           - 'null'
           format: uint
           minimum: 0
+          default: null
         encoding:
           type:
           - string
           - 'null'
+          default: null
         sheet:
           type:
           - string
           - 'null'
+          default: null
         transaction_column:
           type: array
           items:
             type: string
+          default: []
         item_column:
           type:
           - string
           - 'null'
+          default: null
         item_separator:
           type:
           - string
           - 'null'
+          default: null
         quantity_column:
           type:
           - string
           - 'null'
+          default: null
+        fill_down:
+          type:
+          - boolean
+          - 'null'
+          default: null
+        repeat_column:
+          type:
+          - string
+          - 'null'
+          default: null
         attribute_column:
           type: array
           items:
             type: string
+          default: []
         ignore_column:
           type: array
           items:
             type: string
+          default: []
+        keep_column:
+          type: array
+          items:
+            type: string
+          default: []
+        split_column:
+          type: array
+          items:
+            type: string
+          default: []
+        mark:
+          type: array
+          items:
+            type: string
+          default: []
+        drop:
+          type: array
+          items:
+            type: string
+          default: []
         missing:
           type: array
           items:
             type: string
+          default: []
         bins:
           type: array
           items:
             type: string
+          default: []
         fold_case:
           type: boolean
+          default: false
       required:
       - layout
       - delimiter
@@ -3275,8 +3396,14 @@ components:
       - item_column
       - item_separator
       - quantity_column
+      - fill_down
+      - repeat_column
       - attribute_column
       - ignore_column
+      - keep_column
+      - split_column
+      - mark
+      - drop
       - missing
       - bins
       - fold_case
@@ -3338,10 +3465,13 @@ components:
         description: Transaction ids.
       - type: string
         const: item
-        description: Items, or the marks of one item.
+        description: Items, the marks of one item, or a table's column with several values in a cell.
       - type: string
         const: field
         description: A table's column, whose items are `column=value`. It serves `where`, `by` and `target`.
+      - type: string
+        const: repeat
+        description: How many transactions the row stands for.
       - type: string
         const: attribute
         description: It describes the transaction, and serves `where` and `by`.

@@ -2,9 +2,11 @@
 
 use super::limits;
 use super::options::{
-    ATTRIBUTE_COLUMN, IGNORE_COLUMN, ITEM_COLUMN, Options, QUANTITY_COLUMN, TRANSACTION_COLUMN,
+    ATTRIBUTE_COLUMN, DROP, IGNORE_COLUMN, ITEM_COLUMN, KEEP_COLUMN, Options, QUANTITY_COLUMN, REPEAT_COLUMN,
+    SPLIT_COLUMN, TRANSACTION_COLUMN,
 };
 use super::report::Role;
+use super::value::without_point;
 use basketry_base::error::{Code, Result, near};
 use basketry_engine::params::Param;
 use foldhash::HashMap;
@@ -81,12 +83,34 @@ impl Columns {
         })
     }
 
+    /// The columns with these names, each once.
+    pub fn find_all(&self, names: &[String], param: &Param) -> Result<Vec<usize>> {
+        let mut seen = vec![false; self.len()];
+        let mut found = names.iter().map(|name| self.find(name, param)).collect::<Result<Vec<_>>>()?;
+        found.retain(|&column| !std::mem::replace(&mut seen[column], true));
+        Ok(found)
+    }
+
+    /// The column and the value of each `drop`. Either may hold an `=` of its own.
+    pub fn drops(&self, options: &Options) -> Result<Vec<(usize, String)>> {
+        let resolve = |text: &String| {
+            let splits = text.match_indices('=').map(|(at, _)| {
+                Ok((self.find(text[..at].trim(), &DROP)?, without_point(text[at + 1..].trim()).to_owned()))
+            });
+            splits.reduce(|first: Result<_>, next| first.or_else(|error| next.or(Err(error))))
+        };
+        options.drop.iter().filter_map(resolve).collect()
+    }
+
     /// The role of each column that `options` name.
     pub fn roles(&self, options: &Options) -> Result<Vec<Option<Role>>> {
         let named = [
             (TRANSACTION_COLUMN, Role::Transaction, &options.transaction_column[..]),
             (ITEM_COLUMN, Role::Item, options.item_column.as_slice()),
             (QUANTITY_COLUMN, Role::Quantity, options.quantity_column.as_slice()),
+            (REPEAT_COLUMN, Role::Repeat, options.repeat_column.as_slice()),
+            (KEEP_COLUMN, Role::Item, &options.keep_column),
+            (SPLIT_COLUMN, Role::Item, &options.split_column),
             (ATTRIBUTE_COLUMN, Role::Attribute, &options.attribute_column),
             (IGNORE_COLUMN, Role::Ignored, &options.ignore_column),
         ];

@@ -24,6 +24,7 @@ use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::Dataset;
 use format::{Format, Input};
+use notes::Tally;
 use plan::Plan;
 use std::fs::File;
 
@@ -41,8 +42,9 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
     guess::dialect(&input, format, &mut read_as)?;
     let mut source = format.open(input, &mut read_as)?;
     let guess = guess::structure(&mut *source, &mut read_as, work)?;
-    let plan = Plan::new(guess.layout, &read_as, guess.frame)?;
+    let mut plan = Plan::new(guess.layout, &read_as, guess.frame)?;
     let (dataset, tally) = assemble::assemble(&mut *source, &plan, work)?;
+    disown_attributes(&tally, options, &mut read_as, &mut plan)?;
 
     let dropped = tally.notes(&plan);
     if dataset.rows.is_empty() {
@@ -55,4 +57,24 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
     notes.extend(notes::case_variants(&dataset.names, work)?);
     let report = Report::new(read_as, &plan, &dataset, notes);
     Ok(Reading { dataset, report })
+}
+
+/// Takes back the guessed attributes that proved to differ within transactions, and refuses a given one.
+fn disown_attributes(tally: &Tally, given: &Options, read_as: &mut Options, plan: &mut Plan) -> Result<()> {
+    for conflict in tally.conflicts.iter().filter(|conflict| conflict.is_common) {
+        let name = plan.columns.name(conflict.column);
+        if !given.attribute_column.is_empty() {
+            let detail = format!(
+                "{name:?} cannot be an attribute: it differs between the lines of {} transactions, over 1% of all",
+                conflict.transactions
+            );
+            let hint = "If it describes the product, name it with `level_column`. If it tells transactions \
+                        apart, add it as a `transaction_column`.";
+            return Err(Code::UnreadableData.because(detail).hint(hint));
+        }
+        read_as.attribute_column.retain(|attribute| attribute != name);
+        read_as.ignore_column.push(name.to_owned());
+        plan.roles[conflict.column] = Role::Ignored;
+    }
+    Ok(())
 }

@@ -8,7 +8,9 @@ use basketry_engine::page::Note;
 
 #[derive(Clone, Copy)]
 pub enum Event {
+    Dropped,
     NotBought,
+    Voided,
     NoId,
     NoItem,
     Totals,
@@ -17,12 +19,13 @@ pub enum Event {
     MissingValue,
     RepeatedItem,
     RespelledName,
-    AttributeConflict,
 }
 
 /// Each event's code and what its count is of, in the order of [`Event`].
-const EVENTS: [(&str, &str); 10] = [
+const EVENTS: [(&str, &str); 11] = [
+    ("rows_dropped", "Rows left out by `drop`"),
     ("returns_dropped", "Rows dropped for a quantity of 0 or less"),
+    ("purchases_voided", "Purchases dropped because the same transaction returned them"),
     ("rows_without_id", "Rows dropped for having no transaction id"),
     ("rows_without_item", "Rows dropped for having no item"),
     ("totals_dropped", "Rows of totals dropped"),
@@ -31,14 +34,23 @@ const EVENTS: [(&str, &str); 10] = [
     ("missing_values", "Cells that gave no item because `missing` lists their value"),
     ("repeats_merged", "Repeats of an item within a transaction, counted once"),
     ("names_cleaned", "Names that were trimmed, normalised, or rid of a final `.0`"),
-    ("attribute_conflicts", "Times that a transaction's attribute changed, where its first value was kept"),
 ];
+
+pub struct Conflict {
+    pub column: usize,
+    /// In how many transactions the value differs.
+    pub transactions: usize,
+    /// Whether that is too many for the column to be an attribute.
+    pub is_common: bool,
+}
 
 #[derive(Default)]
 pub struct Tally {
     counts: [usize; EVENTS.len()],
     /// The columns whose numbers were put into bins.
     pub binned: Vec<usize>,
+    /// The attributes whose value differs between the lines of a transaction.
+    pub conflicts: Vec<Conflict>,
 }
 
 impl Tally {
@@ -55,6 +67,12 @@ impl Tally {
         let counted = EVENTS.iter().zip(self.counts).filter(|(_, count)| *count > 0);
         let mut notes: Vec<_> =
             counted.map(|((code, what), count)| Note::new(code, format!("{what}: {count}."))).collect();
+        notes.extend(self.conflicts.iter().map(|conflict| {
+            let (name, count) = (plan.columns.list(&[conflict.column]), conflict.transactions);
+            let outcome = if conflict.is_common { "It is no attribute" } else { "The first value stands" };
+            let message = format!("Transactions whose lines differ in {name}: {count}. {outcome}.");
+            Note::new("attribute_conflicts", message)
+        }));
         if !self.binned.is_empty() {
             let columns = plan.columns.list(&self.binned);
             notes.push(Note::new(

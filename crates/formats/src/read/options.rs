@@ -40,8 +40,34 @@ pub const ITEM_SEPARATOR: Param = Param::new(
     Shape::Text,
     "What separates the items listed in one cell: one ASCII character, `tab` or `space`.",
 );
-pub const QUANTITY_COLUMN: Param =
-    Param::new("quantity_column", Shape::Text, "Order lines with 0 or less in this column are dropped.");
+pub const QUANTITY_COLUMN: Param = Param::new(
+    "quantity_column",
+    Shape::Text,
+    "An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.",
+);
+pub const FILL_DOWN: Param = Param::new(
+    "fill_down",
+    Shape::Boolean,
+    "Whether an order line with no id belongs to the order above it.",
+);
+pub const KEEP_COLUMN: Param =
+    Param::new("keep_column", Shape::Texts, "A column to mine, whatever would be guessed for it.");
+pub const SPLIT_COLUMN: Param = Param::new(
+    "split_column",
+    Shape::Texts,
+    "A table's column whose cells list several values. Each becomes `column=value`.",
+);
+pub const MARK: Param = Param::new(
+    "mark",
+    Shape::Texts,
+    "What a one-hot cell holds when the item is there. Any other cell means that it is not.",
+);
+pub const REPEAT_COLUMN: Param = Param::new(
+    "repeat_column",
+    Shape::Text,
+    "How many transactions the row stands for, a whole number from 0. Not for order lines.",
+);
+pub const DROP: Param = Param::new("drop", Shape::Texts, "`COLUMN=VALUE`: rows with this cell are left out.");
 pub const ATTRIBUTE_COLUMN: Param = Param::new(
     "attribute_column",
     Shape::Texts,
@@ -72,8 +98,14 @@ pub const READING_PARAMS: &[Param] = &[
     ITEM_COLUMN,
     ITEM_SEPARATOR,
     QUANTITY_COLUMN,
+    FILL_DOWN,
+    REPEAT_COLUMN,
     ATTRIBUTE_COLUMN,
     IGNORE_COLUMN,
+    KEEP_COLUMN,
+    SPLIT_COLUMN,
+    MARK,
+    DROP,
     MISSING,
     BINS,
     FOLD_CASE,
@@ -102,6 +134,8 @@ impl Layout {
 /// those that are not null repeats the reading.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ReadAs")]
+// A stored dataset lacks the parameters that came after it.
+#[serde(default)]
 pub struct Options {
     pub layout: Option<Layout>,
     pub delimiter: Option<String>,
@@ -116,8 +150,14 @@ pub struct Options {
     pub item_column: Option<String>,
     pub item_separator: Option<String>,
     pub quantity_column: Option<String>,
+    pub fill_down: Option<bool>,
+    pub repeat_column: Option<String>,
     pub attribute_column: Vec<String>,
     pub ignore_column: Vec<String>,
+    pub keep_column: Vec<String>,
+    pub split_column: Vec<String>,
+    pub mark: Vec<String>,
+    pub drop: Vec<String>,
     pub missing: Vec<String>,
     pub bins: Vec<String>,
     pub fold_case: bool,
@@ -143,10 +183,22 @@ impl Options {
             quantity_column: text(&QUANTITY_COLUMN),
             attribute_column: texts(&ATTRIBUTE_COLUMN),
             ignore_column: texts(&IGNORE_COLUMN),
+            fill_down: params.value(&FILL_DOWN),
+            repeat_column: text(&REPEAT_COLUMN),
+            keep_column: texts(&KEEP_COLUMN),
+            split_column: texts(&SPLIT_COLUMN),
+            mark: texts(&MARK),
+            drop: texts(&DROP),
             missing: texts(&MISSING),
             bins: texts(&BINS),
             fold_case: params.value(&FOLD_CASE).unwrap_or(false),
         };
+        if let Some(text) = options.drop.iter().find(|text| !text.contains('=')) {
+            return Err(DROP.invalid(format!("must be like `COLUMN=VALUE`, not {text:?}")));
+        }
+        if options.mark.iter().any(String::is_empty) {
+            return Err(MARK.invalid("cannot be empty: an empty cell means that the item is not there"));
+        }
         options.encoding()?;
         options.bins()?;
         options.layouts()?;
@@ -155,10 +207,15 @@ impl Options {
 
     /// The layouts that every given parameter applies to.
     pub(super) fn layouts(&self) -> Result<Vec<Layout>> {
-        let needs: [(Param, bool, &[Layout]); 4] = [
-            (ITEM_SEPARATOR, self.item_separator.is_some(), &[Layout::Baskets, Layout::Lines]),
+        let separates_items = self.item_separator.is_some() && self.split_column.is_empty();
+        let needs: [(Param, bool, &[Layout]); 8] = [
+            (ITEM_SEPARATOR, separates_items, &[Layout::Baskets, Layout::Lines]),
             (ITEM_COLUMN, self.item_column.is_some(), &[Layout::Baskets, Layout::Lines]),
             (QUANTITY_COLUMN, self.quantity_column.is_some(), &[Layout::Lines]),
+            (FILL_DOWN, self.fill_down == Some(true), &[Layout::Lines]),
+            (REPEAT_COLUMN, self.repeat_column.is_some(), &[Layout::Baskets, Layout::Onehot, Layout::Table]),
+            (MARK, !self.mark.is_empty(), &[Layout::Onehot]),
+            (SPLIT_COLUMN, !self.split_column.is_empty(), &[Layout::Table]),
             (BINS, !self.bins.is_empty(), &[Layout::Table]),
         ];
         let mut layouts = self.layout.map_or(Layout::ALL.to_vec(), |layout| vec![layout]);

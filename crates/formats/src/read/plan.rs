@@ -2,10 +2,9 @@
 
 use super::columns::Columns;
 use super::limits;
-use super::options::{ATTRIBUTE_COLUMN, BINS, Layout, Options, TRANSACTION_COLUMN};
+use super::options::{ATTRIBUTE_COLUMN, BINS, Layout, Options, SPLIT_COLUMN, TRANSACTION_COLUMN};
 use super::report::Role;
 use basketry_base::error::{Code, Result};
-use basketry_engine::params::Param;
 
 /// What the start of a file shows of its surroundings, which no option sets.
 pub struct Frame {
@@ -20,6 +19,8 @@ pub struct Frame {
     pub drops_totals: bool,
     /// Whether cells are the lists of JSON or Parquet, whose text no spreadsheet has touched.
     pub has_lists: bool,
+    /// The decimal mark of the quantities.
+    pub point: char,
 }
 
 pub struct Plan {
@@ -31,6 +32,14 @@ pub struct Plan {
     pub items: Vec<usize>,
     pub attributes: Vec<usize>,
     pub quantity: Option<usize>,
+    /// The decimal mark of the quantities.
+    pub point: char,
+    pub fills_down: bool,
+    pub repeat: Option<usize>,
+    /// The cells that leave a row out, each with its column.
+    pub drops: Vec<(usize, String)>,
+    /// What marks a one-hot item; if empty, the usual marks and numbers above 0 do.
+    pub marks: Vec<String>,
     pub item_separator: Option<u8>,
     /// Whether each cell of each row is one item.
     pub has_only_items: bool,
@@ -50,13 +59,19 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(layout: Layout, options: &Options, frame: Frame) -> Result<Self> {
-        let Frame { columns, width, first_row, repeated_header, drops_totals, has_lists } = frame;
+        let Frame { columns, width, first_row, repeated_header, drops_totals, has_lists, point } = frame;
         let unnamed = match layout {
             _ if options.item_column.is_some() => Role::Ignored,
             Layout::Table => Role::Field,
             _ => Role::Item,
         };
-        let roles: Vec<_> = columns.roles(options)?.into_iter().map(|role| role.unwrap_or(unnamed)).collect();
+        let split = columns.find_all(&options.split_column, &SPLIT_COLUMN)?;
+        let complete = |(column, role)| match role {
+            // A transaction has one value of a field at most, so a column that is split is none.
+            Some(Role::Item) if layout == Layout::Table && !split.contains(&column) => Role::Field,
+            role => Option::unwrap_or(role, unnamed),
+        };
+        let roles: Vec<_> = columns.roles(options)?.into_iter().enumerate().map(complete).collect();
         let items: Vec<_> =
             (0..roles.len()).filter(|&at| matches!(roles[at], Role::Item | Role::Field)).collect();
         let is_ragged = layout == Layout::Baskets && options.item_column.is_none();
@@ -70,12 +85,6 @@ impl Plan {
                     .hint("Check `layout`, `delimiter` and `header`."));
             }
         }
-        let find_all = |names: &[String], param: &Param| -> Result<Vec<usize>> {
-            let mut seen = vec![false; columns.len()];
-            let mut found = names.iter().map(|name| columns.find(name, param)).collect::<Result<Vec<_>>>()?;
-            found.retain(|&column| !std::mem::replace(&mut seen[column], true));
-            Ok(found)
-        };
         let bins = options.bins()?;
         let with_column = |(name, edges): (String, Vec<f64>)| match columns.find(&name, &BINS)? {
             column if roles[column] == Role::Field => Ok((column, edges)),
@@ -84,10 +93,15 @@ impl Plan {
         let item_separator = options.item_separator()?;
         Ok(Self {
             layout,
-            keys: find_all(&options.transaction_column, &TRANSACTION_COLUMN)?,
-            attributes: find_all(&options.attribute_column, &ATTRIBUTE_COLUMN)?,
+            keys: columns.find_all(&options.transaction_column, &TRANSACTION_COLUMN)?,
+            attributes: columns.find_all(&options.attribute_column, &ATTRIBUTE_COLUMN)?,
             quantity: roles.iter().position(|&role| role == Role::Quantity),
+            fills_down: options.fill_down == Some(true),
+            repeat: roles.iter().position(|&role| role == Role::Repeat),
+            drops: columns.drops(options)?,
+            marks: options.mark.clone(),
             has_only_items: is_ragged
+                && options.drop.is_empty()
                 && items.len() == roles.len()
                 && item_separator.is_none()
                 && !has_lists
@@ -104,6 +118,7 @@ impl Plan {
             items,
             item_separator,
             first_row,
+            point,
             repeated_header,
             drops_totals,
         })
@@ -111,6 +126,8 @@ impl Plan {
 
     /// For each column, whether it is read.
     pub fn wanted(&self) -> Vec<bool> {
-        self.roles.iter().map(|&role| role != Role::Ignored).collect()
+        let mut wanted: Vec<_> = self.roles.iter().map(|&role| role != Role::Ignored).collect();
+        self.drops.iter().for_each(|&(column, _)| wanted[column] = true);
+        wanted
     }
 }

@@ -37,11 +37,13 @@ pub struct Column {
 pub enum Role {
     /// Transaction ids.
     Transaction,
-    /// Items, or the marks of one item.
+    /// Items, the marks of one item, or a table's column with several values in a cell.
     Item,
     /// A table's column, whose items are `column=value`. It serves `where`, `by` and `target`.
     Field,
     Quantity,
+    /// How many transactions the row stands for.
+    Repeat,
     /// It describes the transaction, and serves `where` and `by`.
     Attribute,
     Ignored,

@@ -56,9 +56,10 @@ pub fn any_number(text: &str) -> Option<f64> {
     number(text, '.').or_else(|| number(text, ','))
 }
 
-/// Whether a quantity such as `2`, `0,5` or `-1 kg` is above zero.
-pub fn is_positive(text: &str) -> Option<bool> {
-    any_number(text.trim_end_matches(|c: char| c.is_alphabetic() || c == '.').trim_end()).map(|n| n > 0.0)
+/// A quantity such as `2`, `0,5` or `-1 kg`. Where `1,200` could be either, its decimal mark is `point`.
+pub fn quantity(text: &str, point: char) -> Option<f64> {
+    let text = text.trim_end_matches(|c: char| c.is_alphabetic() || c == '.').trim_end();
+    number(text, point).or_else(|| any_number(text))
 }
 
 /// The ways to write that an item is there, and that it is not.
@@ -81,6 +82,11 @@ pub const MARKS: [[&str; 2]; 12] = [
 pub fn mark(text: &str) -> Option<(usize, bool)> {
     let at = MARKS.as_flattened().iter().position(|mark| mark.eq_ignore_ascii_case(without_point(text)))?;
     Some((at / 2, at % 2 == 0))
+}
+
+/// Whether a one-hot cell says that its item is there, if it is a usual mark or a number.
+pub fn is_present(text: &str) -> Option<bool> {
+    mark(text).map(|(_, is_yes)| is_yes).or_else(|| any_number(text).map(|number| number > 0.0))
 }
 
 /// The inside of a list as Python, JSON, R or PostgreSQL print one: `['a', 'b']`, `{a,b}`, `('a',)`.

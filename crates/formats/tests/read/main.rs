@@ -4,6 +4,7 @@ mod errors;
 mod formats;
 mod guessing;
 mod mess;
+mod parameters;
 mod round_trip;
 mod writers;
 

@@ -103,7 +103,7 @@ fn order_lines_from_spreadsheets_and_pandas() {
 fn notes_count_what_was_dropped_and_merged() {
     let data =
         "order,item,qty,store\n1,tea,1,N\n1,tea ,1,S\n1,Tea,1,N\n2,jam,-1,N\n2,jam,0,N\n,jam,1,N\n3,?,1,N\n";
-    let reading = read(data, "attribute_column=store").unwrap();
+    let reading = read(data, "ignore_column=store").unwrap();
     assert_eq!(rows(&reading.dataset), [["Tea", "tea"]]);
     for (code, count) in [
         ("returns_dropped", 2),
@@ -111,7 +111,6 @@ fn notes_count_what_was_dropped_and_merged() {
         ("rows_without_item", 1),
         ("repeats_merged", 1),
         ("names_cleaned", 1),
-        ("attribute_conflicts", 1),
         ("case_variants", 1),
     ] {
         assert!(note(&reading, code).contains(&format!(": {count}.")), "{code}");

@@ -170,8 +170,11 @@ fn order_lines_together_and_apart() {
             random.shuffle(&mut order_lines);
         }
         let mut seen = BTreeSet::new();
-        let order: Vec<_> =
-            order_lines.iter().filter(|line| line.2 > 0 && seen.insert(line.0)).map(|line| line.0).collect();
+        let order: Vec<_> = order_lines
+            .iter()
+            .filter(|line| line.2 != 0 && line.0 < carts.len() && seen.insert(line.0))
+            .map(|line| line.0)
+            .collect();
         carts = order.iter().map(|&n| carts[n].clone()).collect();
         let row = |(n, item, quantity): (usize, String, i64)| {
             vec![

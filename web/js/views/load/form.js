@@ -43,8 +43,8 @@ export function readingForm(reading, columns, onChange) {
  */
 function roleField({ name, role }, reading, onChange) {
   const layout = reading.get("layout");
-  const unfit = [layout === "table" ? "item" : "field", layout !== "lines" && "quantity"];
-  const choices = Object.entries(ROLES).filter(([choice]) => !unfit.includes(choice));
+  const unfit = [layout === "table" ? "item" : "field", layout === "lines" ? "repeat" : "quantity"];
+  const choices = Object.entries(ROLES).filter(([choice]) => choice === role || !unfit.includes(choice));
   // After a failed reading, the parameters are newer than the columns.
   const asked = [...ROLE_PARAMS].find(([, param]) => reading.getAll(param).includes(name))?.[0];
   const control = select(choices, asked ?? role, (chosen) => onChange(withRole(reading, name, chosen)));
@@ -59,12 +59,13 @@ function roleField({ name, role }, reading, onChange) {
  */
 function withRole(reading, column, role) {
   const next = new URLSearchParams(reading);
-  for (const param of ROLE_PARAMS.values()) next.delete(param, column);
+  for (const param of [...ROLE_PARAMS.values(), "keep_column", "split_column"]) next.delete(param, column);
+  if (reading.get("layout") === "table" && !next.has("split_column")) next.delete("item_separator");
   const param = ROLE_PARAMS.get(role);
   // Where items are spread over columns, every column with no other role holds them.
   const spread = reading.get("layout") !== "lines" && !reading.has("item_column");
-  if (!param || (role === "item" && spread)) return next;
-  if (role === "item" || role === "quantity") next.set(param, column);
+  if (!param || (role === "item" && spread)) next.append("keep_column", column);
+  else if (["item", "quantity", "repeat"].includes(role)) next.set(param, column);
   else next.append(param, column);
   return next;
 }

@@ -1,5 +1,6 @@
 //! What one worker gathers from its rows. A layout says which cells are what; this numbers and stores them.
 
+use super::returns::Quantities;
 use super::vocabulary::{MISSING, Meaning, NOTHING, Vocabulary, count};
 use crate::read::block::{Block, Cell, LIST_MARK, Row};
 use crate::read::notes::{Event, Tally};
@@ -14,8 +15,14 @@ pub struct Part {
     /// Where each group starts in `items`.
     pub starts: Buffer<u32>,
     pub items: Buffer<u32>,
-    /// Each group's id, if the data has them.
+    /// Each item's quantity, if the data has them.
+    pub quantities: Quantities,
+    /// How many transactions each group stands for, if the data says so.
+    pub repeats: Buffer<u32>,
+    /// Each group's id, if the data has them. An empty one, when filling down, is the last of earlier parts.
     pub ids: Texts,
+    /// The id that [`Collector::read_id`] found last, even in a row that made no group.
+    pub last_id: String,
     /// For each attribute, each group's value.
     pub values: Vec<Buffer<u32>>,
 }
@@ -23,13 +30,24 @@ pub struct Part {
 impl Part {
     pub fn new(plan: &Plan, account: &Account) -> Self {
         let values = plan.attributes.iter().map(|_| Buffer::new(account)).collect();
-        Self { starts: Buffer::new(account), items: Buffer::new(account), ids: Texts::new(account), values }
+        Self {
+            starts: Buffer::new(account),
+            items: Buffer::new(account),
+            quantities: Quantities::new(account),
+            repeats: Buffer::new(account),
+            ids: Texts::new(account),
+            last_id: String::new(),
+            values,
+        }
     }
 
     pub fn clear(&mut self) {
         self.starts.clear();
         self.items.clear();
+        self.quantities.clear();
+        self.repeats.clear();
         self.ids.clear();
+        self.last_id.clear();
         self.values.iter_mut().for_each(Buffer::clear);
     }
 }
@@ -41,7 +59,7 @@ pub struct Collector<'a> {
     /// One for each attribute.
     pub values: Vec<Vocabulary>,
     pub tally: Tally,
-    /// The id that [`Self::read_id`] read last.
+    /// Room for the id that is being read.
     id: String,
     /// Room for a number for each cell of a block.
     numbers: Buffer<u32>,
@@ -94,14 +112,14 @@ impl<'a> Collector<'a> {
 
     /// Adds the item that a cell names, or the items that it lists.
     #[inline(always)]
-    pub fn add_names(&mut self, row: Row, cell: Cell) -> Result<()> {
+    pub fn add_names(&mut self, scope: u32, row: Row, cell: Cell) -> Result<()> {
         if self.plan.item_separator.is_none() && cell.bytes().first() != Some(&LIST_MARK) {
-            return self.add_name(0, row, cell);
+            return self.add_name(scope, row, cell);
         }
-        self.add_list(row, cell)
+        self.add_list(scope, row, cell)
     }
 
-    fn add_list(&mut self, row: Row, cell: Cell) -> Result<()> {
+    fn add_list(&mut self, scope: u32, row: Row, cell: Cell) -> Result<()> {
         let is_native = cell.bytes().first() == Some(&LIST_MARK);
         let separator = self.plan.item_separator.filter(|_| !is_native).unwrap_or(LIST_MARK);
         if !is_native
@@ -109,9 +127,9 @@ impl<'a> Collector<'a> {
             && let Some(list) = value::bracketed(row.text(cell)?)
         {
             return value::elements(list, separator.into())
-                .try_for_each(|item| self.add_name(0, row, Cell::of(&item)));
+                .try_for_each(|item| self.add_name(scope, row, Cell::of(&item)));
         }
-        cell.split(separator).try_for_each(|item| self.add_name(0, row, item))
+        cell.split(separator).try_for_each(|item| self.add_name(scope, row, item))
     }
 
     /// Adds each row as a transaction, and each cell as an item. Most large files are so, and loops that
@@ -148,7 +166,6 @@ impl<'a> Collector<'a> {
             let (Meaning::Name(part) | Meaning::Respelled(part)) =
                 meaning(self.plan, row, row.cell(column), false)?
             else {
-                self.id.clear();
                 return Ok(false);
             };
             if !self.id.is_empty() {
@@ -161,6 +178,7 @@ impl<'a> Collector<'a> {
                 self.id.push_str(&part);
             }
         }
+        std::mem::swap(&mut self.id, &mut self.part.last_id);
         Ok(true)
     }
 
@@ -169,7 +187,7 @@ impl<'a> Collector<'a> {
         let plan = self.plan;
         self.part.starts.push(count(start)?)?;
         if !plan.keys.is_empty() {
-            self.part.ids.push(&self.id)?;
+            self.part.ids.push(&self.part.last_id)?;
         }
         for ((&column, vocabulary), values) in
             plan.attributes.iter().zip(&mut self.values).zip(&mut self.part.values)
@@ -187,6 +205,7 @@ impl<'a> Collector<'a> {
         if self.plan.keys.is_empty() && self.plan.attributes.is_empty() {
             return self.part.starts.push(self.position() as u32);
         }
+        self.part.last_id.clear();
         self.read_id(row)?;
         self.begin_group(row, self.position())
     }

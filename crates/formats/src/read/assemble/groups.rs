@@ -2,24 +2,28 @@
 
 use super::collector::Part;
 use super::ids::Ids;
+use super::returns::Quantities;
+use super::rows::STRIDE;
 use super::vocabulary::{NOTHING, count};
 use crate::read::notes::{Event, Tally};
 use crate::read::options::Layout;
 use crate::read::plan::Plan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_engine::dataset::{Rows, Texts};
-
-/// How many groups or items are handled between two checks of the stop signal.
-const STRIDE: usize = 1 << 17;
+use basketry_engine::dataset::Texts;
 
 pub struct Groups {
     /// Where each group starts in `items`, and then where the last one ends.
-    starts: Buffer<u32>,
-    items: Buffer<u32>,
+    pub starts: Buffer<u32>,
+    pub items: Buffer<u32>,
+    quantities: Quantities,
     /// For each attribute, each group's value.
     pub values: Vec<Buffer<u32>>,
     ids: Ids,
+    /// The last id of the parts so far, for lines that fill down.
+    last_id: String,
+    /// How many items come before the first id.
+    orphans: usize,
     /// Each group's transaction, where several groups may have one.
     owners: Option<Buffer<u32>>,
     stretches: Buffer<Stretch>,
@@ -39,29 +43,80 @@ impl Groups {
             starts: Buffer::filled(account, 0, 1)?,
             items: Buffer::new(account),
             values: plan.attributes.iter().map(|_| Buffer::new(account)).collect(),
+            quantities: Quantities::new(account),
             ids: Ids::new(work),
+            last_id: String::new(),
+            orphans: 0,
             owners: (plan.layout == Layout::Lines).then(|| Buffer::new(account)),
             stretches: Buffer::new(account),
         })
     }
 
     pub fn append(&mut self, worker: usize, part: &Part, work: &Work) -> Result<()> {
+        let (groups, items) = (self.starts.len(), self.items.len());
+        if part.repeats.is_empty() {
+            self.append_once(part, work)?
+        } else {
+            self.append_copies(part, work)?
+        }
+        let (groups, items) = (self.starts.len() - groups, self.items.len() - items);
+        self.stretches.push(Stretch { worker, groups, items })
+    }
+
+    fn append_once(&mut self, part: &Part, work: &Work) -> Result<()> {
         let (offset, end) = (self.items.len() as u32, count(self.items.len() + part.items.len())?);
         count(self.starts.len() + part.starts.len())?;
         self.starts.pop();
         self.starts.extend(part.starts.iter().map(|start| start + offset))?;
         self.starts.push(end)?;
         self.items.extend_from_slice(&part.items)?;
+        self.quantities.append(&part.quantities)?;
         for (all, values) in self.values.iter_mut().zip(&part.values) {
             all.extend_from_slice(values)?;
         }
+        let Some(owners) = &mut self.owners else {
+            return part.ids.iter().try_for_each(|id| self.ids.push(id));
+        };
         for id in part.ids.iter() {
-            match &mut self.owners {
-                Some(owners) => owners.push(self.ids.position(id, work)?)?,
-                None => self.ids.push(id)?,
+            let id = if id.is_empty() { &self.last_id } else { id };
+            // Lines that fill down from no order are the file's first.
+            if id.is_empty() {
+                self.orphans = self.starts[owners.len() + 1] as usize;
+            }
+            owners.push(self.ids.position(id, work)?)?;
+        }
+        if !part.last_id.is_empty() {
+            self.last_id.clone_from(&part.last_id);
+        }
+        Ok(())
+    }
+
+    /// Adds each group as often as it repeats. Room is asked for first, so that too many are refused at once.
+    fn append_copies(&mut self, part: &Part, work: &Work) -> Result<()> {
+        let end = |group: usize| part.starts.get(group + 1).map_or(part.items.len(), |&end| end as usize);
+        let items = |group: usize| &part.items[part.starts[group] as usize..end(group)];
+        let groups = || part.repeats.iter().map(|&repeats| repeats as usize).enumerate();
+        let more_groups: usize = groups().map(|(_, repeats)| repeats).sum();
+        count(self.starts.len() + more_groups)?;
+        let more_items: usize = groups().map(|(group, repeats)| repeats * items(group).len()).sum();
+        count(self.items.len() + more_items)?;
+        self.starts.reserve(more_groups)?;
+        self.items.reserve(more_items)?;
+        self.values.iter_mut().try_for_each(|values| values.reserve(more_groups))?;
+        for group in groups().flat_map(|(group, repeats)| std::iter::repeat_n(group, repeats)) {
+            self.items.extend_from_slice(items(group))?;
+            self.starts.push(self.items.len() as u32)?;
+            for (all, values) in self.values.iter_mut().zip(&part.values) {
+                all.push(values[group])?;
+            }
+            if !part.ids.is_empty() {
+                self.ids.push(part.ids.get(group))?;
+            }
+            if self.starts.len().is_multiple_of(STRIDE) {
+                work.check()?;
             }
         }
-        self.stretches.push(Stretch { worker, groups: part.starts.len(), items: part.items.len() })
+        Ok(())
     }
 
     pub fn is_small(&self) -> bool {
@@ -109,26 +164,42 @@ impl Groups {
         work.map(tasks, renumber).map(drop)
     }
 
-    /// Joins the groups that belong to one of the `transactions`.
-    pub fn join(&mut self, transactions: usize, tally: &mut Tally, work: &Work) -> Result<()> {
+    /// Takes out the order lines that have no order, and the items that were returned. It leaves gaps,
+    /// and says whether there are any.
+    pub fn take_out_lines(&mut self, tally: &mut Tally, work: &Work) -> Result<bool> {
+        let quantities = std::mem::replace(&mut self.quantities, Quantities::new(work.account()));
+        let Some(owners) = &self.owners else { return Ok(false) };
+        let cancelled = quantities.cancel(&mut self.items, &self.starts, owners, work)?;
+        self.items[..self.orphans].fill(NOTHING);
+        tally.add(Event::Voided, cancelled.unwrap_or(0));
+        tally.add(Event::NoId, self.orphans);
+        Ok(cancelled.is_some() || self.orphans > 0)
+    }
+
+    /// Joins the groups that belong to one of the `transactions`. An attribute keeps its first value; the
+    /// result says for each in how many transactions it had another.
+    pub fn join(&mut self, transactions: usize, work: &Work) -> Result<Vec<usize>> {
         let Some(owners) = self.owners.take().filter(|owners| owners.len() > transactions) else {
-            return Ok(());
+            return Ok(vec![0; self.values.len()]);
         };
-        let account = work.account();
+        let (account, mut conflicts) = (work.account(), Vec::new());
         for values in &mut self.values {
             work.check()?;
             let mut first = Buffer::filled(account, NOTHING, transactions)?;
+            let mut differs = Buffer::filled(account, false, transactions)?;
             for (&owner, &value) in owners.iter().zip(values.iter()).filter(|(_, value)| **value != NOTHING) {
                 let first = &mut first[owner as usize];
                 *first = if *first == NOTHING { value } else { *first };
-                tally.add(Event::AttributeConflict, usize::from(*first != value));
+                differs[owner as usize] |= *first != value;
             }
+            conflicts.push(differs.iter().filter(|&&differs| differs).count());
             *values = first;
         }
         let groups = || {
             owners.iter().zip(self.starts.windows(2)).map(|(&owner, ends)| (owner as usize, ends[0], ends[1]))
         };
-        // Each transaction's size, then its start, one place late: filling it in moves that to its end.
+        // A counting sort. `starts[owner + 1]` is where the transaction's next item goes, so it ends up as
+        // the start of the one after.
         let mut starts = Buffer::filled(account, 0, transactions + 2)?;
         groups().for_each(|(owner, start, end)| starts[owner + 2] += end - start);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
@@ -150,83 +221,33 @@ impl Groups {
         }
         starts.pop();
         self.starts = starts;
-        Ok(())
+        Ok(conflicts)
     }
 
-    /// The rows, each item once in each, and for each of the `width` items how many rows hold it.
-    pub fn into_rows(mut self, width: usize, tally: &mut Tally, work: &Work) -> Result<(Rows, Buffer<u32>)> {
-        let (mut ends, mut items) = (&mut self.starts[1..], &mut self.items[..]);
-        let (mut batches, mut start, mut row) = (Vec::new(), 0, 0);
-        while !ends.is_empty() {
-            let rows = ends.partition_point(|&end| ((end - start) as usize) < STRIDE).clamp(1, STRIDE);
-            let ends = ends.split_off_mut(..rows).unwrap_or_default();
-            let end = ends[rows - 1];
-            let items = items.split_off_mut(..(end - start) as usize).unwrap_or_default();
-            batches.push(Batch { ends, items, start, first_row: row, kept: 0 });
-            (start, row) = (end, row + rows as u32);
-        }
-        let unseen = || Buffer::filled(work.account(), Seen::default(), width);
-        let seen = work.share(&mut batches, unseen, |seen, batch| {
-            batch.drop_repeats(seen);
-            Ok(())
-        })?;
-        let total = |item: usize| seen.iter().map(|seen| seen[item].rows).sum();
-        let mut counts = Buffer::collect(work.account(), (0..width).map(total))?;
-        // Closes the gaps that repeats have left at the end of their batches.
-        let (mut moves, mut kept) = (Vec::new(), 0);
-        for batch in batches {
-            if batch.start > kept {
-                batch.ends.iter_mut().for_each(|end| *end -= batch.start - kept);
-                moves.push((batch.start as usize..(batch.start + batch.kept) as usize, kept as usize));
-            }
-            kept += batch.kept;
-        }
-        moves.into_iter().for_each(|(from, to)| self.items.copy_within(from, to));
-        tally.add(Event::RepeatedItem, self.items.len() - kept as usize);
-        self.items.truncate(kept as usize);
-        [&mut self.starts, &mut self.items, &mut counts].into_iter().for_each(Buffer::shrink_to_fit);
-        Ok((Rows::from_parts(self.starts, self.items), counts))
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Seen {
-    /// The last row, from 1, that held the item.
-    last_row: u32,
-    rows: u32,
-}
-
-struct Batch<'a> {
-    ends: &'a mut [u32],
-    items: &'a mut [u32],
-    /// Where `items` is among all items.
-    start: u32,
-    first_row: u32,
-    kept: u32,
-}
-
-impl Batch<'_> {
-    fn drop_repeats(&mut self, seen: &mut [Seen]) {
-        let (mut rest, mut row_start, mut repeats) = (&mut *self.items, self.start, 0);
-        for (end, row) in self.ends.iter_mut().zip(self.first_row + 1..) {
-            for item in rest.split_off_mut(..(*end - row_start) as usize).unwrap_or_default() {
-                let seen = &mut seen[*item as usize];
-                if seen.last_row == row {
-                    std::hint::cold_path();
-                    (*item, repeats) = (NOTHING, repeats + 1);
-                } else {
-                    *seen = Seen { last_row: row, rows: seen.rows + 1 };
-                }
-            }
-            row_start = std::mem::replace(end, *end - repeats);
-        }
-        self.kept = self.items.len() as u32 - repeats;
-        if repeats > 0 {
-            let mut kept = 0;
-            for at in 0..self.items.len() {
+    /// Closes the gaps of items that were taken out, and drops the transactions that have no other.
+    /// Call it after [`Self::join`].
+    pub fn close_gaps(&mut self, ids: &mut Texts, work: &Work) -> Result<()> {
+        let (mut kept_ids, mut kept, mut start) = (Texts::new(work.account()), 0, 0);
+        for (position, id) in ids.iter().enumerate() {
+            let (before, end) = (kept, self.starts[position + 1] as usize);
+            for at in std::mem::replace(&mut start, end)..end {
                 self.items[kept] = self.items[at];
                 kept += usize::from(self.items[at] != NOTHING);
             }
+            if kept > before {
+                self.values.iter_mut().for_each(|values| values[kept_ids.len()] = values[position]);
+                kept_ids.push(id)?;
+                self.starts[kept_ids.len()] = kept as u32;
+            }
+            if position % STRIDE == 0 {
+                work.check()?;
+            }
         }
+        self.items.truncate(kept);
+        self.starts.truncate(kept_ids.len() + 1);
+        self.values.iter_mut().for_each(|values| values.truncate(kept_ids.len()));
+        kept_ids.shrink_to_fit();
+        *ids = kept_ids;
+        Ok(())
     }
 }

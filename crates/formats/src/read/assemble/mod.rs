@@ -5,17 +5,21 @@ mod collector;
 mod groups;
 mod ids;
 mod interner;
+mod returns;
+mod rows;
 mod vocabulary;
 
 pub use collector::Collector;
+pub use returns::Quantity;
 pub use vocabulary::{Meaning, Words};
 
 use super::block::Block;
 use super::format::{Scan, Sink, Source};
 use super::layout::{self, table};
-use super::notes::{Event, Tally};
+use super::notes::{Conflict, Event, Tally};
 use super::options::Layout;
 use super::plan::Plan;
+use super::report::Role;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::{Attribute, Dataset, Field};
@@ -23,7 +27,10 @@ use collector::Part;
 use groups::Groups;
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
-use vocabulary::{Merged, merge};
+use vocabulary::{Merged, drop_unused, merge};
+
+/// In how many of 100 transactions the lines may differ in an attribute.
+const MOST_CONFLICTS_PERCENT: usize = 1;
 
 /// Reads all of `source` as `plan` says, and counts what was dropped or merged on the way.
 pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Dataset, Tally)> {
@@ -50,7 +57,7 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
         values
             .push(collector.values.into_iter().map(|vocabulary| vocabulary.words.names).collect::<Vec<_>>());
     }
-    let ids = groups.take_ids(work);
+    let mut ids = groups.take_ids(work);
     // Starting a thread takes longer than finishing a small dataset.
     let work = &if groups.is_small() { work.alone() } else { work.clone() };
     if plan.layout == Layout::Table {
@@ -65,23 +72,38 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
     let fields = if plan.layout == Layout::Table { fields(plan, &items, &merged, work)? } else { Vec::new() };
     drop((items, merged.positions));
 
-    let mut attributes = Vec::new();
-    for (index, &column) in plan.attributes.iter().enumerate() {
+    let mut value_names = Vec::new();
+    for index in 0..plan.attributes.len() {
         let merged = merge(&values.iter().map(|values| &values[index]).collect::<Vec<_>>(), work)?;
         groups.renumber(Some(index), &merged.positions, work)?;
-        attributes.push((plan.columns.name(column).to_owned(), merged.names));
+        value_names.push(merged.names);
     }
-    groups.join(ids.as_ref().map_or(0, |ids| ids.len()), &mut tally, work)?;
-    let attribute = |((name, values), mut of_row): (_, Buffer<u32>)| {
-        of_row.shrink_to_fit();
-        Attribute { name, values, of_row }
-    };
-    let attributes = attributes.into_iter().zip(std::mem::take(&mut groups.values)).map(attribute).collect();
-    let (rows, counts) = groups.into_rows(merged.names.len(), &mut tally, work)?;
-    Ok((
-        Dataset { names: merged.names, rows, counts, ids, attributes, fields, folds_case: plan.folds_case },
-        tally,
-    ))
+    let mut names = merged.names;
+    let has_gaps = groups.take_out_lines(&mut tally, work)?;
+    let transactions = ids.as_ref().map_or(0, |ids| ids.len());
+    let conflicts = groups.join(transactions, work)?;
+    if let (true, Some(ids)) = (has_gaps, &mut ids) {
+        groups.close_gaps(ids, work)?;
+        drop_unused(&mut names, &mut groups.items, account)?;
+    }
+
+    let mut attributes = Vec::new();
+    let columns = plan.attributes.iter().zip(conflicts).zip(value_names).zip(groups.values);
+    for (((&column, conflicts), mut values), mut of_row) in columns {
+        let is_common = conflicts * 100 > transactions * MOST_CONFLICTS_PERCENT;
+        tally.conflicts.extend((conflicts > 0).then_some(Conflict {
+            column,
+            transactions: conflicts,
+            is_common,
+        }));
+        if !is_common {
+            drop_unused(&mut values, &mut of_row, account)?;
+            of_row.shrink_to_fit();
+            attributes.push(Attribute { name: plan.columns.name(column).to_owned(), values, of_row });
+        }
+    }
+    let (rows, counts) = rows::into_rows(groups.starts, groups.items, names.len(), &mut tally, work)?;
+    Ok((Dataset { names, rows, counts, ids, attributes, fields, folds_case: plan.folds_case }, tally))
 }
 
 struct Assembly<'a> {
@@ -146,5 +168,9 @@ fn fields(plan: &Plan, items: &[Words], merged: &Merged, work: &Work) -> Result<
         items.shrink_to_fit();
         Ok(Field { name: plan.columns.name(pairs[0].0 as usize).to_owned(), items })
     };
-    pairs.chunk_by(|a, b| a.0 == b.0).map(field).collect()
+    pairs
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|pairs| plan.roles[pairs[0].0 as usize] == Role::Field)
+        .map(field)
+        .collect()
 }

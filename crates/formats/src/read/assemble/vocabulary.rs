@@ -171,3 +171,23 @@ pub fn merge(lists: &[&Texts], work: &Work) -> Result<Merged> {
     names.shrink_to_fit();
     Ok(Merged { names, positions })
 }
+
+/// Drops the `names` that none of the `numbers` stands for, and renumbers the rest.
+pub fn drop_unused(names: &mut Texts, numbers: &mut [u32], account: &Account) -> Result<()> {
+    let mut positions = Buffer::filled(account, NOTHING, names.len())?;
+    numbers.iter().filter(|&&number| number != NOTHING).for_each(|&number| positions[number as usize] = 0);
+    if !positions.contains(&NOTHING) {
+        return Ok(());
+    }
+    let mut used = Texts::new(account);
+    for (name, position) in
+        names.iter().zip(positions.iter_mut()).filter(|(_, position)| **position != NOTHING)
+    {
+        *position = used.len() as u32;
+        used.push(name)?;
+    }
+    numbers.iter_mut().for_each(|number| *number = *positions.get(*number as usize).unwrap_or(&NOTHING));
+    used.shrink_to_fit();
+    *names = used;
+    Ok(())
+}

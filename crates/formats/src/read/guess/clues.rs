@@ -58,6 +58,7 @@ impl<'a> Clues<'a> {
             Role::Transaction => self.options.transaction_column.push(name),
             Role::Item | Role::Field => self.options.item_column = Some(name),
             Role::Quantity => self.options.quantity_column = Some(name),
+            Role::Repeat => self.options.repeat_column = Some(name),
             Role::Attribute => self.options.attribute_column.push(name),
             Role::Ignored => self.options.ignore_column.push(name),
         }

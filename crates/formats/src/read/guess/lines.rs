@@ -178,7 +178,7 @@ pub fn assign(clues: &mut Clues) -> Result<()> {
         }
     }
     let is_counted =
-        |column: &Profile| column.share(|cell| crate::read::value::is_positive(cell).is_some()) >= 0.5;
+        |column: &Profile| column.share(|cell| crate::read::value::quantity(cell, '.').is_some()) >= 0.5;
     let quantities = clues.best(|name, column| if is_counted(column) { name.quantity_rank() } else { 0 });
     if let (None, Some(&quantity)) = (&clues.options.quantity_column, quantities.first()) {
         clues.assign(quantity, Role::Quantity);

@@ -106,7 +106,7 @@ pub fn structure(source: &mut dyn Source, options: &mut Options, work: &Work) ->
     let width = named.unwrap_or(columns.len());
     Ok(Guess {
         layout,
-        frame: Frame { columns, width, first_row, repeated_header, drops_totals, has_lists },
+        frame: Frame { columns, width, first_row, repeated_header, drops_totals, has_lists, point: '.' },
         notes,
     })
 }
@@ -158,7 +158,13 @@ fn has_header(
     allowed: &[Layout],
     notes: &mut Vec<Note>,
 ) -> Result<bool> {
-    let lists = [&options.transaction_column, &options.attribute_column, &options.ignore_column];
+    let lists = [
+        &options.transaction_column,
+        &options.attribute_column,
+        &options.ignore_column,
+        &options.keep_column,
+        &options.split_column,
+    ];
     let mut named = lists.into_iter().flatten().chain(&options.item_column).chain(&options.quantity_column);
     if named.any(|name| !value::is_digits(name.strip_prefix("column").unwrap_or(name))) {
         return Ok(true);

@@ -81,6 +81,12 @@ fn table(clues: &mut Clues) {
         }
         distinct => distinct > 0.5 && column.share(|cell| value::any_number(cell).is_some()) < 0.8,
     };
+    if let (None, Some(&split)) = (&clues.options.item_separator, clues.with_role(Role::Item).first())
+        && !clues.options.split_column.is_empty()
+    {
+        clues.options.item_separator =
+            Some(spell(separators::item_separator(clues.profile(split), true).unwrap_or(b',')));
+    }
     let bins = clues.options.bins().map(|bins| bins.edges).unwrap_or_default();
     let mut columns = clues.free_where(is_open_ended);
     columns.retain(|&column| {
@@ -103,7 +109,8 @@ pub fn list_column(clues: &Clues) -> Result<Option<(usize, Option<u8>)>> {
             |it| Some(it).filter(is_held),
         )
     };
-    if let [column] = clues.with_role(Role::Item)[..] {
+    if let ([column], Some(_)) = (&clues.with_role(Role::Item)[..], &clues.options.item_column) {
+        let column = *column;
         // One item in each row is no list, but `layout=baskets` leaves nothing else for a separator to mean.
         let is_sure = given.is_some() || clues.options.layout == Some(Layout::Baskets);
         let separator = separator(&clues.names[column], clues.profile(column), is_sure);
@@ -221,7 +228,11 @@ fn beside_marks(clues: &Clues) -> Vec<usize> {
         let is_own_name =
             column.distinct() == 1 && column.share(|cell| Name::new(cell).text() == name.text()) == 1.0;
         let is_count = column.absence() > 0.2 || !has_only_marks && !name.is_known();
-        !(column.has_marks() || is_own_name || is_readable && is_count && !name.is_measure())
+        let has_given_mark = column.share(|cell| clues.options.mark.iter().any(|mark| mark == cell)) > 0.0;
+        !(column.has_marks()
+            || has_given_mark
+            || is_own_name
+            || is_readable && is_count && !name.is_measure())
     })
 }
 

@@ -7,11 +7,10 @@ use crate::read::report::Role;
 use basketry_base::error::Result;
 
 pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
-    out.begin_transaction(row)?;
     for (column, cell) in row.filled() {
         // A basket may be longer than any in the sample that the columns came from.
         if plan.roles.get(column).is_none_or(|&role| role == Role::Item) {
-            out.add_names(row, cell)?;
+            out.add_names(0, row, cell)?;
         }
     }
     Ok(())

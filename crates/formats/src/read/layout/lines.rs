@@ -1,6 +1,7 @@
 //! A row is an order line: a transaction id and an item.
 
-use crate::read::assemble::Collector;
+use super::is_dropped;
+use crate::read::assemble::{Collector, Quantity};
 use crate::read::block::{Cell, Row};
 use crate::read::notes::Event;
 use crate::read::plan::Plan;
@@ -12,20 +13,33 @@ use basketry_engine::dataset::normalize;
 /// extend it, so an id is cleaned and looked up once for each run and not for each line.
 #[inline]
 pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut Collector) -> Result<()> {
-    match plan.quantity.map_or(Ok(Some(true)), |column| is_bought(plan, row, row.cell(column)))? {
-        Some(true) => {}
-        Some(false) => return drop_line(Event::NotBought, out),
-        None => out.tally.add(Event::UnreadableQuantity, 1),
-    }
     let extends =
         run.is_some_and(|first| are_alike(first, row, &plan.keys) && are_alike(first, row, &plan.attributes));
-    if !extends && !out.read_id(row)? {
+    // The id comes first: lines below may take it, even if this one is dropped.
+    let has_id = extends || {
+        *run = None;
+        out.read_id(row)? || plan.fills_down
+    };
+    if is_dropped(plan, row) {
+        return drop_line(Event::Dropped, out);
+    }
+    if !has_id {
         return drop_line(Event::NoId, out);
     }
+    let quantity = plan.quantity.map(|column| quantity(plan, row, row.cell(column), out)).transpose()?;
+    if quantity == Some(Quantity::Count(0)) {
+        return drop_line(Event::NotBought, out);
+    }
     let start = out.position();
-    out.add_names(row, row.cell(plan.items[0]))?;
+    for &column in &plan.items {
+        out.add_names(0, row, row.cell(column))?;
+    }
     if out.position() == start {
         return drop_line(Event::NoItem, out);
+    }
+    if let Some(quantity) = quantity {
+        out.tally.add(Event::NotBought, usize::from(quantity.is_return()));
+        (start..out.position()).try_for_each(|_| out.part.quantities.push(quantity))?;
     }
     if !extends {
         out.begin_group(row, start)?;
@@ -50,13 +64,28 @@ fn drop_line(reason: Event, out: &mut Collector) -> Result<()> {
     Ok(())
 }
 
-/// Whether a quantity is above 0, as a missing one is taken to be; `None` if it is not a number.
-#[inline]
-fn is_bought(plan: &Plan, row: Row, quantity: Cell) -> Result<Option<bool>> {
-    if let [b'1'..=b'9'] | [b'1'..=b'9', .., b'0'..=b'9'] = quantity.bytes() {
-        return Ok(Some(true));
+/// A line's quantity, which is 1 if it is missing or no number.
+#[inline(always)]
+fn quantity(plan: &Plan, row: Row, cell: Cell, out: &mut Collector) -> Result<Quantity> {
+    // Most are one digit or two, which a database may follow with `.00`.
+    let (count, rest) = match cell.bytes() {
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9', rest @ ..] => ((tens - b'0') * 10 + (ones - b'0'), rest),
+        [ones @ b'0'..=b'9', rest @ ..] => (ones - b'0', rest),
+        _ => return written_quantity(plan, row, cell, out),
+    };
+    match rest {
+        [] | b".0" | b".00" | b".0000" => Ok(Quantity::Count(count)),
+        _ => written_quantity(plan, row, cell, out),
     }
-    let text = normalize(row.text(quantity)?);
-    let is_missing = text.is_empty() || plan.missing.iter().any(|missing| *missing == text);
-    Ok(if is_missing { Some(true) } else { value::is_positive(&text) })
+}
+
+#[inline(never)]
+fn written_quantity(plan: &Plan, row: Row, cell: Cell, out: &mut Collector) -> Result<Quantity> {
+    let text = normalize(row.text(cell)?);
+    if text.is_empty() || plan.missing.iter().any(|missing| *missing == text) {
+        return Ok(Quantity::Count(1));
+    }
+    let number = value::quantity(&text, plan.point);
+    out.tally.add(Event::UnreadableQuantity, usize::from(number.is_none()));
+    Ok(Quantity::new(number.unwrap_or(1.0)))
 }

@@ -13,18 +13,64 @@ use super::options::Layout;
 use super::plan::Plan;
 use super::value;
 use basketry_base::error::Result;
+use basketry_engine::dataset::normalize;
 
 pub fn read(plan: &Plan, block: &Block, out: &mut Collector) -> Result<()> {
     match plan.layout {
         Layout::Baskets if plan.has_only_items => out.add_transactions(block),
-        Layout::Baskets => each_row(plan, block, out, |row, out| baskets::read(plan, row, out)),
+        Layout::Baskets => each_transaction(plan, block, out, baskets::read),
         Layout::Lines => {
             let mut run = None;
             each_row(plan, block, out, |row, out| lines::read(plan, row, &mut run, out))
         }
-        Layout::Onehot => each_row(plan, block, out, |row, out| onehot::read(plan, row, out)),
-        Layout::Table => each_row(plan, block, out, |row, out| table::read(plan, row, out)),
+        Layout::Onehot => each_transaction(plan, block, out, onehot::read),
+        Layout::Table => each_transaction(plan, block, out, table::read),
     }
+}
+
+/// Begins a transaction for each row, and has `read` add its items.
+fn each_transaction(
+    plan: &Plan,
+    block: &Block,
+    out: &mut Collector,
+    read: impl Fn(&Plan, Row, &mut Collector) -> Result<()>,
+) -> Result<()> {
+    each_row(plan, block, out, |row, out| {
+        if is_dropped(plan, row) {
+            out.tally.add(Event::Dropped, 1);
+            return Ok(());
+        }
+        if let Some(column) = plan.repeat {
+            match repeats(plan, row, column)? {
+                0 => return Ok(()),
+                repeats => out.part.repeats.push(repeats)?,
+            }
+        }
+        out.begin_transaction(row)?;
+        read(plan, row, out)
+    })
+}
+
+/// How many transactions a row stands for.
+fn repeats(plan: &Plan, row: Row, column: usize) -> Result<u32> {
+    let text = normalize(row.text(row.cell(column))?);
+    let number = value::number(&text, plan.point).filter(|number| *number >= 0.0 && number.fract() == 0.0);
+    // The cast saturates, at a count that no dataset can hold.
+    number.map(|number| number as u32).ok_or_else(|| {
+        let name = plan.columns.list(&[column]);
+        let start = &text[..text.floor_char_boundary(60)];
+        row.flaw(format!("has {start:?} in the column {name}, where a whole number from 0 belongs"))
+            .hint("Check `repeat_column`, or leave such rows out with `drop`.")
+    })
+}
+
+#[inline(always)]
+fn is_dropped(plan: &Plan, row: Row) -> bool {
+    let holds = |(column, value): &(usize, String)| {
+        str::from_utf8(row.cell(*column).bytes())
+            .is_ok_and(|text| value::without_point(&normalize(text)) == value)
+    };
+    !plan.drops.is_empty() && plan.drops.iter().any(holds)
 }
 
 /// Reads the rows that hold data: not blank ones, totals, or the header again.

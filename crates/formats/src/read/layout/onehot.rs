@@ -10,12 +10,11 @@ use basketry_engine::dataset::normalize;
 
 #[inline]
 pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
-    out.begin_transaction(row)?;
     for (column, cell) in row.filled() {
         // Nearly every cell of a large file says no, in one of these ways.
-        if !matches!(cell.bytes(), b"0" | b"False" | b"false" | b"FALSE")
-            && plan.roles.get(column) == Some(&Role::Item)
-        {
+        let says_no =
+            matches!(cell.bytes(), b"" | b"0" | b"False" | b"false" | b"FALSE") && plan.marks.is_empty();
+        if !says_no && plan.roles.get(column) == Some(&Role::Item) {
             out.add(column as u32, cell, || meaning(plan, row, column, cell))?;
         }
     }
@@ -24,12 +23,15 @@ pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
 
 fn meaning<'a>(plan: &'a Plan, row: Row, column: usize, cell: Cell) -> Result<Meaning<'a>> {
     let (text, name) = (normalize(row.text(cell)?), plan.columns.label(column));
-    if plan.missing.iter().any(|missing| *missing == text) {
+    let is_marked = if !plan.marks.is_empty() {
+        Some(plan.marks.iter().any(|mark| value::without_point(mark) == value::without_point(&text)))
+    } else if plan.missing.iter().any(|missing| *missing == text) {
         return Ok(Meaning::Missing);
-    }
-    let is_marked =
-        value::mark(&text).map(|(_, is_yes)| is_yes).or_else(|| value::any_number(&text).map(|n| n > 0.0));
-    match is_marked.or((text.is_empty() || text == name).then_some(!text.is_empty())) {
+    } else {
+        let is_own_name = (text.is_empty() || text == name).then_some(!text.is_empty());
+        value::is_present(&text).or(is_own_name)
+    };
+    match is_marked {
         Some(true) if plan.folds_case => Ok(Meaning::Name(name.to_lowercase().into())),
         Some(true) => Ok(Meaning::Name(name.into())),
         Some(false) => Ok(Meaning::Nothing),
@@ -39,7 +41,7 @@ fn meaning<'a>(plan: &'a Plan, row: Row, column: usize, cell: Cell) -> Result<Me
                 start(&text)
             ))
             .hint(
-                "Name such a value with `missing`, or the column with `attribute_column` or `ignore_column`.",
+                "Say what marks an item with `mark`, or name the column with `attribute_column` or `ignore_column`.",
             )),
     }
 }

@@ -18,9 +18,11 @@ const FEW_NUMBERS: usize = 10;
 /// Collects bare values, with their column as the scope. [`name_items`] names them once all are known.
 #[inline]
 pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
-    out.begin_transaction(row)?;
-    let mut cells = row.filled().filter(|&(column, _)| plan.roles.get(column) == Some(&Role::Field));
-    cells.try_for_each(|(column, cell)| out.add_name(column as u32, row, cell))
+    row.filled().try_for_each(|(column, cell)| match plan.roles.get(column) {
+        Some(Role::Field) => out.add_name(column as u32, row, cell),
+        Some(Role::Item) => out.add_names(column as u32, row, cell),
+        _ => Ok(()),
+    })
 }
 
 /// Turns each worker's values into item names. `uses` counts how often each value occurred.
@@ -102,7 +104,10 @@ fn scales(
                 )));
             }
             Some((_, edges)) => Some(Scale::with_edges(edges)),
-            None => (is_numeric && plan.bins > 0 && distinct.len() > FEW_NUMBERS)
+            None => (is_numeric
+                && plan.roles[column] == Role::Field
+                && plan.bins > 0
+                && distinct.len() > FEW_NUMBERS)
                 .then(|| Scale::equal_frequency(&distinct, plan.bins)),
         };
         scales[column] = scale.map(|scale| (point, scale));
