@@ -198,11 +198,11 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798882701299535
+                version: 1798900068624655
                 transactions: 3
                 items: 3
                 occurrences: 7
-                created_at: 2027-01-02T09:38:21.299534Z
+                created_at: 2027-01-02T14:27:48.624654Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -214,8 +214,14 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  fill_down: null
+                  repeat_column: null
                   attribute_column: []
                   ignore_column: []
+                  keep_column: []
+                  split_column: []
+                  mark: []
+                  drop: []
                   missing:
                   - '?'
                   - NaN
@@ -288,11 +294,11 @@ paths:
               example:
                 data:
                 - id: shop
-                  version: 1798882701321387
+                  version: 1798900068635865
                   transactions: 2
                   items: 3
                   occurrences: 3
-                  created_at: 2027-01-02T09:38:21.321386Z
+                  created_at: 2027-01-02T14:27:48.635864Z
                   read_as:
                     layout: baskets
                     delimiter: ','
@@ -304,8 +310,14 @@ paths:
                     item_column: null
                     item_separator: null
                     quantity_column: null
+                    fill_down: null
+                    repeat_column: null
                     attribute_column: []
                     ignore_column: []
+                    keep_column: []
+                    split_column: []
+                    mark: []
+                    drop: []
                     missing:
                     - '?'
                     - NaN
@@ -528,11 +540,11 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798882701321387
+                version: 1798900068635865
                 transactions: 2
                 items: 3
                 occurrences: 3
-                created_at: 2027-01-02T09:38:21.321386Z
+                created_at: 2027-01-02T14:27:48.635864Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -544,8 +556,14 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  fill_down: null
+                  repeat_column: null
                   attribute_column: []
                   ignore_column: []
+                  keep_column: []
+                  split_column: []
+                  mark: []
+                  drop: []
                   missing:
                   - '?'
                   - NaN
@@ -594,11 +612,11 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798882701321387
+                version: 1798900068635865
                 transactions: 2
                 items: 3
                 occurrences: 3
-                created_at: 2027-01-02T09:38:21.321386Z
+                created_at: 2027-01-02T14:27:48.635864Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -610,8 +628,14 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  fill_down: null
+                  repeat_column: null
                   attribute_column: []
                   ignore_column: []
+                  keep_column: []
+                  split_column: []
+                  mark: []
+                  drop: []
                   missing:
                   - '?'
                   - NaN
@@ -731,26 +755,31 @@ paths:
             type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: sort
         in: query
         description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
@@ -920,26 +949,31 @@ paths:
             type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: min_confidence
         in: query
         description: The least confidence, as `0.6` or `60%`.
@@ -1193,26 +1227,31 @@ paths:
             type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: min_confidence
         in: query
         description: The least confidence, as `0.6` or `60%`.
@@ -1328,26 +1367,31 @@ paths:
           type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: limit
         in: query
         description: Rows on the page; 100 by default.
@@ -1418,26 +1462,31 @@ paths:
             type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: limit
         in: query
         description: Rows on the page; 100 by default.
@@ -1501,26 +1550,31 @@ paths:
           type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -1591,26 +1645,31 @@ paths:
           type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -1702,26 +1761,31 @@ paths:
           type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: limit
         in: query
         description: Rules on the page; 20 by default.
@@ -1804,26 +1868,31 @@ paths:
             type: string
       - name: where
         in: query
-        description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
         schema:
           type: array
           items:
             type: string
       - name: exclude
         in: query
-        description: Remove this item from the data.
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
         schema:
           type: array
           items:
             type: string
       - name: max_transaction_length
         in: query
-        description: Leave out transactions with more items.
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
         schema:
           type: integer
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
       - name: limit
         in: query
         description: Items to recommend; 10 by default.
@@ -1939,18 +2008,23 @@ paths:
                   type: array
                   items:
                     type: string
-                  description: Count only transactions with this attribute (`Country=France`) or item; such an item is then removed. Values of one column are alternatives, and all else must hold together.
+                  description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
                 exclude:
                   type: array
                   items:
                     type: string
-                  description: Remove this item from the data.
+                  description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
                 max_transaction_length:
                   type: integer
                   format: int64
                   minimum: 1
                   maximum: 4294967295
-                  description: Leave out transactions with more items.
+                  description: Leave out transactions with more items, counted before `exclude` and `level`.
+                level:
+                  type:
+                  - string
+                  - number
+                  description: Mine this level of the products, such as their category, in place of their names.
                 min_confidence:
                   type:
                   - string

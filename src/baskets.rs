@@ -78,8 +78,9 @@ impl Loader {
     fn load(self, read: impl FnOnce(&Options, &Work) -> Result<(Dataset, Vec<Note>)>) -> Result<Baskets> {
         let Self { options, limits } = self;
         let budget = Budget::new(limits.memory.unwrap_or(isize::MAX as usize));
-        let (dataset, notes) = read(&options, &limits.work(&budget, 0))?;
-        let views = Views::new(dataset);
+        let work = limits.work(&budget, 0);
+        let (dataset, notes) = read(&options, &work)?;
+        let views = Views::new(dataset, None, &work)?;
         budget.add_cache(Arc::<Views>::downgrade(&views));
         Ok(Baskets { views, notes, limits, budget })
     }
@@ -135,13 +136,13 @@ impl Baskets {
         let plan = Plan::new(&self.views, query, Purpose::Stream)?;
         let (sort, results) = (Sort::new(plan.kind(), sorting)?, plan.run(&self.work())?);
         // The caller reads at its own pace, so no clock runs for that.
-        let work = self.limits.untimed_work(&self.budget, self.views.dataset().bytes() + results.bytes());
+        let work = self.limits.untimed_work(&self.budget, self.views.bytes() + results.bytes());
         let all = 0..results.total();
         Ok(SortedRows::new(Arc::new(results), sort, all, false, work))
     }
 
     fn work(&self) -> Work {
-        self.limits.work(&self.budget, self.views.dataset().bytes())
+        self.limits.work(&self.budget, self.views.bytes())
     }
 }
 

@@ -82,7 +82,7 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     reading.report.notes.iter().for_each(|note| eprintln!("note: {}", printable(&note.message)));
 
     let work = new_work(reading.dataset.bytes());
-    let plan = Plan::new(&Views::new(reading.dataset), &query, purpose)?;
+    let plan = Plan::new(&Views::new(reading.dataset, None, &work)?, &query, purpose)?;
     let print = |bytes: &[u8]| io::stdout().write_all(bytes).map_err(cannot_print);
     let outcome = match purpose {
         Purpose::Count => {

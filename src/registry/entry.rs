@@ -3,7 +3,6 @@
 use crate::store::{DatasetFile, StoredDataset};
 use basketry_base::budget::{Account, Budget, Reclaim, Work};
 use basketry_base::error::Result;
-use basketry_engine::dataset::Dataset;
 use basketry_engine::view::Views;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -35,10 +34,10 @@ impl Entry {
     pub(super) fn new(
         StoredDataset { id, version, bytes }: StoredDataset,
         file: DatasetFile,
-        dataset: Option<Dataset>,
+        views: Option<Arc<Views>>,
         budget: &Arc<Budget>,
     ) -> Self {
-        let loaded = dataset.map(|dataset| Loaded { views: Views::new(dataset), used: Instant::now() });
+        let loaded = views.map(|views| Loaded { views, used: Instant::now() });
         Self { id, version, bytes: bytes as usize, file, budget: budget.clone(), loaded: Mutex::new(loaded) }
     }
 
@@ -47,7 +46,7 @@ impl Entry {
         let mut loaded = self.loaded.lock();
         let views = match loaded.take() {
             Some(loaded) => loaded.views,
-            None => Views::new(self.file.read(&self.id, &Account::new(&self.budget, 0), work)?),
+            None => Views::new(self.file.read(&self.id, &Account::new(&self.budget, 0), work)?, None, work)?,
         };
         *loaded = Some(Loaded { views: views.clone(), used: Instant::now() });
         Ok(views)

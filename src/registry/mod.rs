@@ -7,6 +7,7 @@ pub use entry::Entry;
 use crate::store::{DatasetInfo, Store, StoredDataset, now};
 use basketry_base::budget::{Budget, Reclaim, Work};
 use basketry_base::error::{Code, Error, Result};
+use basketry_engine::view::Views;
 use basketry_formats::read::Reading;
 use dashmap::DashMap;
 use std::sync::Arc;
@@ -89,7 +90,10 @@ impl Registry {
         let file = self.store.write(info.version, &dataset, work)?;
         let stored =
             StoredDataset { id: id.to_owned(), version: info.version, bytes: dataset.bytes() as u64 };
-        Ok(Draft { info, entry: Entry::new(stored, file, Some(dataset), &self.budget) })
+        Ok(Draft {
+            info,
+            entry: Entry::new(stored, file, Some(Views::new(dataset, None, work)?), &self.budget),
+        })
     }
 
     /// Makes `draft` the dataset of its id, and returns the one that it replaced.

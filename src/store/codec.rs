@@ -48,7 +48,19 @@ pub fn decode(input: impl Read, account: &Account, work: &Work) -> Result<Datase
     for name in decoder.texts()?.iter() {
         fields.push(Field { name: name.to_owned(), items: decoder.numbers()? });
     }
-    Ok(Dataset { names, rows, counts, ids, attributes, fields, folds_case: flags[0] != 0 })
+    Ok(Dataset {
+        names,
+        rows,
+        counts,
+        ids,
+        attributes,
+        fields,
+        folds_case: flags[0] != 0,
+        times: None,
+        values: None,
+        item_column: None,
+        votes: Vec::new(),
+    })
 }
 
 fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {

@@ -8,9 +8,9 @@ use basketry_base::error::Result;
 
 /// Sixty-four rows: which run of 64 they are, and a bit for each.
 #[derive(Clone, Copy, Default)]
-struct Word {
-    index: u32,
-    bits: u64,
+pub(crate) struct Word {
+    pub index: u32,
+    pub bits: u64,
 }
 
 /// One thread's counter. It keeps the rows of each prefix of the last itemset, so itemsets that start alike are cheap.
@@ -126,7 +126,8 @@ impl Intersection<'_> {
         self.intersect(&items)
     }
 
-    fn intersect(&mut self, items: &[Item]) -> Result<&[Word]> {
+    /// The non-empty words of the rows that hold all of `items`.
+    pub(crate) fn intersect(&mut self, items: &[Item]) -> Result<&[Word]> {
         let shared = self.steps.iter().zip(items).take_while(|(step, item)| step.item == **item).count();
         self.steps.truncate(shared);
         items[shared..].iter().try_for_each(|&item| self.narrow(item))?;
@@ -189,7 +190,7 @@ fn bits_of(rows: &[u32]) -> u64 {
 
 /// Takes the values that are `passed` off the front of a sorted list. It looks nearby first, as they are usually few.
 #[inline]
-fn gallop<'a, T>(list: &mut &'a [T], is_passed: impl Fn(&T) -> bool) -> &'a [T] {
+pub(crate) fn gallop<'a, T>(list: &mut &'a [T], is_passed: impl Fn(&T) -> bool) -> &'a [T] {
     let mut reach = 0;
     while list.get(reach).is_some_and(&is_passed) {
         reach = 2 * reach + 1;

@@ -14,6 +14,7 @@ mod recursion;
 mod report;
 mod rows;
 mod scheduler;
+mod values;
 mod vector;
 
 pub use fp_growth::{Candidates, Form, GeneratorSink, Goal, Required, Search, Tuning};
@@ -21,4 +22,5 @@ pub use index::ItemIndex;
 pub use intersection::Intersection;
 pub use report::{Group, LengthCounts, Lengths, Prefix, Sink, Stack, SubsetTable, Tier, binomial};
 pub use rows::{Item, Rows};
+pub use values::{Appraiser, ValueIndex};
 pub use vector::{Vector, prefetch};

@@ -56,7 +56,7 @@ impl Rows {
 
     #[inline]
     pub fn get(&self, position: usize) -> &[Item] {
-        &self.items[self.starts[position] as usize..self.starts[position + 1] as usize]
+        &self.items[self.span(position)]
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Item]> + Clone {
@@ -87,37 +87,72 @@ impl Rows {
         self.items.iter_mut().for_each(|item| *item = numbers[*item as usize]);
     }
 
-    /// The rows at `positions`, with only the items that are kept.
-    pub fn select(
+    /// The rows at `positions`.
+    pub fn select(&self, positions: &[u32], work: &Work) -> Result<Self> {
+        self.gather(positions, work, || Ok(()), |(), row, into| into.push(row.iter().copied()))
+    }
+
+    /// The same, with each item replaced by its number in `numbers` and held once. A number from `width` up drops it.
+    pub fn select_as(&self, positions: &[u32], numbers: &[Item], width: usize, work: &Work) -> Result<Self> {
+        // For each number, the last of this thread's rows that held it.
+        let start = || Ok((Buffer::filled(work.account(), 0u32, width + 1)?, 0, Buffer::new(work.account())));
+        self.gather(positions, work, start, |(last_rows, current, kept), row, into| {
+            *current += 1;
+            last_rows[width] = *current;
+            let (kept, mut len) = (kept.scratch(row.len())?, 0);
+            for &item in row {
+                kept[len] = numbers[item as usize];
+                len += usize::from(
+                    std::mem::replace(&mut last_rows[width.min(kept[len] as usize)], *current) != *current,
+                );
+            }
+            into.push(kept[..len].iter().copied())
+        })
+    }
+
+    /// Lets `copy` add a row for each of those at `positions`, on every thread.
+    fn gather<State: Send>(
         &self,
         positions: &[u32],
-        is_kept: impl Fn(Item) -> bool + Sync,
         work: &Work,
+        start: impl Fn() -> Result<State> + Sync,
+        copy: impl Fn(&mut State, &[Item], &mut Self) -> Result<()> + Sync,
     ) -> Result<Self> {
-        const RUN: usize = 1 << 14;
-        let kept =
-            |position: &u32| self.get(*position as usize).iter().copied().filter(|&item| is_kept(item));
-        let mut starts = Buffer::filled(work.account(), 0, positions.len() + 1)?;
-        work.map(positions.chunks(RUN).zip(starts[1..].chunks_mut(RUN)), |(run, lengths)| {
-            lengths
-                .iter_mut()
-                .zip(run)
-                .for_each(|(length, position)| *length = kept(position).count() as u32);
-            Ok(())
-        })?;
-        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-
-        let mut items = Buffer::filled(work.account(), 0, starts[positions.len()] as usize)?;
-        let mut rest = &mut items[..];
-        let tasks = positions.chunks(RUN).zip((0..).step_by(RUN)).map(|(run, first)| {
-            let size = (starts[first + run.len()] - starts[first]) as usize;
-            (run, rest.split_off_mut(..size).expect("the lengths add up"))
-        });
-        work.map(Vec::from_iter(tasks), |(run, slots)| {
-            run.iter().flat_map(kept).enumerate().for_each(|(at, item)| slots[at] = item);
-            Ok(())
-        })?;
+        let (account, runs) = (work.account(), positions.chunks(1 << 14).enumerate());
+        let done = work.share(
+            runs,
+            || Ok((start()?, Vec::new())),
+            |(state, done), (at, run)| {
+                let mut rows = Self::new(account)?;
+                rows.items.reserve(run.iter().map(|&position| self.span(position as usize).len()).sum())?;
+                run.iter().try_for_each(|&position| copy(state, self.get(position as usize), &mut rows))?;
+                done.push((at, rows));
+                Ok(())
+            },
+        )?;
+        let mut runs: Vec<_> = done.into_iter().flat_map(|(_, done)| done).collect();
+        runs.sort_unstable_by_key(|(at, _)| *at);
+        let mut starts = Buffer::with_capacity(account, positions.len() + 1)?;
+        let mut items =
+            Buffer::with_capacity(account, runs.iter().map(|(_, rows)| rows.occurrences()).sum())?;
+        starts.push(0)?;
+        for (_, rows) in runs {
+            starts.extend(rows.starts[1..].iter().map(|end| items.len() as u32 + end))?;
+            items.extend_from_slice(&rows.items)?;
+        }
         Ok(Self { starts, items })
+    }
+
+    /// Where the items of one row lie among all the occurrences.
+    #[inline]
+    pub fn span(&self, position: usize) -> Range<usize> {
+        self.starts[position] as usize..self.starts[position + 1] as usize
+    }
+
+    /// Cuts a list with an entry for each occurrence into those of every `run` rows.
+    pub fn split_runs<'a, T>(&self, mut list: &'a mut [T], run: usize) -> Vec<&'a mut [T]> {
+        let size = |first: usize| (self.starts[self.len().min(first + run)] - self.starts[first]) as usize;
+        (0..self.len()).step_by(run).filter_map(|first| list.split_off_mut(..size(first))).collect()
     }
 
     /// For each of `width` items, the number of rows that hold it.

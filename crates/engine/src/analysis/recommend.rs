@@ -37,8 +37,14 @@ impl Recommend {
     /// What a [`Recommender`] must have learnt from to answer this. Items are excluded as it answers, so that
     /// a shop can leave out what is sold out without learning again.
     pub fn training(&self) -> Selection {
-        Selection { exclude: Default::default(), ..self.selection.clone() }
+        let exclude = self.selection.exclude.iter().filter(|name| may_name_products(name)).cloned().collect();
+        Selection { exclude, ..self.selection.clone() }
     }
+}
+
+/// Excluding a `LEVEL=VALUE` may take out some of an item's products and leave others, which changes its counts.
+fn may_name_products(excluded: &str) -> bool {
+    excluded.contains('=')
 }
 
 /// This learns from the data each time. To answer many carts, keep a [`Recommender`].
@@ -151,14 +157,17 @@ impl Recommender {
     /// Of the request's selection only `exclude` counts: the rest was settled when this was made.
     pub fn recommend(&self, request: &Recommend) -> Result<Recommendations> {
         request.check()?;
-        let (dataset, limit) = (self.filter.dataset(), request.limit.unwrap_or(10) as usize);
-        let excluded = self.filter.items(&request.selection.exclude, "exclude")?;
+        let limit = request.limit.unwrap_or(10) as usize;
+        let excluded = self
+            .filter
+            .items(request.selection.exclude.iter().filter(|name| !may_name_products(name)), "exclude")?;
         let (mut cart, unknown_items) = cart(&self.filter, &request.item);
         let mut barred = [&cart[..], &excluded].concat();
         barred.sort_unstable();
         // A record has one value in a column, so another would contradict the cart.
         let in_cart = |item: &Item| cart.binary_search(item).is_ok();
-        let taken: Vec<_> = dataset.fields.iter().filter(|field| field.items.iter().any(in_cart)).collect();
+        let taken: Vec<_> =
+            self.filter.fields().iter().filter(|field| field.items.iter().any(in_cart)).collect();
         let is_open = |item: &Item| {
             barred.binary_search(item).is_err()
                 && taken.iter().all(|field| field.items.binary_search(item).is_err())
@@ -203,7 +212,7 @@ impl Recommender {
 fn cart(filter: &Filter, names: &[String]) -> (Vec<Item>, Vec<String>) {
     let (mut items, mut unknown, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for name in names {
-        match filter.dataset().find(name) {
+        match filter.find(name) {
             Some(item) => items.push(item),
             None if seen.insert(name) => unknown.push(name.to_owned()),
             None => {}

@@ -1,133 +1,18 @@
-//! Immutable transactions in flat arrays.
+//! Immutable transactions in flat arrays, with their times, their values and what is known of their products.
 
+mod levels;
+mod money;
 mod names;
+mod overview;
+mod products;
+mod time;
+mod transactions;
 
 pub use basketry_mining::{Item, Rows};
+pub use levels::{Level, Levels};
+pub use money::Money;
 pub use names::{Texts, normalize};
-
-use basketry_base::budget::{Buffer, Work};
-use basketry_base::error::Result;
-use hashbrown::HashMap;
-use std::borrow::Cow;
-
-/// Transactions, and the names that go with their integers.
-pub struct Dataset {
-    /// Item names in byte order, so that comparing items compares their names.
-    pub names: Texts,
-    pub rows: Rows,
-    /// For each item, the number of transactions that hold it.
-    pub counts: Buffer<u32>,
-    /// Each transaction's id, when the data has them.
-    pub ids: Option<Texts>,
-    pub attributes: Vec<Attribute>,
-    pub fields: Vec<Field>,
-    /// Whether names were put in lower case, as names in parameters then are too.
-    pub folds_case: bool,
-}
-
-/// A column that describes transactions, such as their country, but is not mined.
-pub struct Attribute {
-    pub name: String,
-    /// Its distinct values, in byte order.
-    pub values: Texts,
-    /// For each transaction, an index into `values`, or [`Attribute::MISSING`].
-    pub of_row: Buffer<u32>,
-}
-
-impl Attribute {
-    pub const MISSING: u32 = u32::MAX;
-}
-
-/// A column of a table. Its items are named `name=value`, and a transaction holds at most one.
-pub struct Field {
-    pub name: String,
-    /// In ascending order.
-    pub items: Buffer<Item>,
-}
-
-impl Field {
-    /// The part of one of this column's item names that follows `name=`.
-    pub fn value_of<'a>(&self, item: &'a str) -> &'a str {
-        item.splitn(self.name.matches('=').count() + 2, '=').last().unwrap_or(item)
-    }
-}
-
-impl Dataset {
-    /// Transactions that have nothing but their items.
-    pub fn new(names: Texts, rows: Rows, work: &Work) -> Result<Self> {
-        let (counts, attributes, fields) = (rows.counts(names.len(), work)?, Vec::new(), Vec::new());
-        Ok(Self { names, rows, counts, ids: None, attributes, fields, folds_case: false })
-    }
-
-    /// A transaction for each list of names. A name that repeats counts once, and an empty one is no item.
-    pub fn from_rows(
-        rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
-        work: &Work,
-    ) -> Result<Self> {
-        let account = work.account();
-        let (mut numbers, mut memory) = (HashMap::<String, Item>::new(), account.nothing());
-        let (mut unsorted, mut row) = (Rows::new(account)?, Buffer::new(account));
-        for names in rows {
-            work.check()?;
-            for name in names {
-                let (name, next) = (normalize(name.as_ref()), numbers.len() as Item);
-                if !name.is_empty() {
-                    row.push(*numbers.entry_ref(&*name).or_insert(next))?;
-                }
-                if numbers.len() > next as usize {
-                    memory.grow(128 + name.len())?;
-                }
-            }
-            row.sort_unstable();
-            unsorted.push(row.chunk_by(Item::eq).map(|same| same[0]))?;
-            row.clear();
-        }
-        let mut names = Vec::from_iter(numbers);
-        names.sort_unstable();
-        let mut items = Buffer::filled(account, 0, names.len())?;
-        names.iter().zip(0..).for_each(|((_, number), item)| items[*number as usize] = item);
-        unsorted.renumber(&items);
-        Self::new(Texts::collect(account, names.iter().map(|(name, _)| name))?, unsorted, work)
-    }
-
-    /// The memory that this dataset holds.
-    pub fn bytes(&self) -> usize {
-        let attributes = self.attributes.iter().map(|column| column.values.bytes() + column.of_row.bytes());
-        let fields = self.fields.iter().map(|field| field.items.bytes());
-        let ids = self.ids.iter().map(Texts::bytes);
-        self.names.bytes()
-            + self.rows.bytes()
-            + self.counts.bytes()
-            + attributes.chain(fields).chain(ids).sum::<usize>()
-    }
-
-    /// The id of the transaction at `position`: its own, or else its position from 1.
-    pub fn id(&self, position: usize) -> Cow<'_, str> {
-        self.ids.as_ref().map_or_else(|| (position + 1).to_string().into(), |ids| ids.get(position).into())
-    }
-
-    /// The item that a user means by `name`.
-    pub fn find(&self, name: &str) -> Option<Item> {
-        let name = normalize(name);
-        self.names
-            .position(&name)
-            .or_else(|| self.folds_case.then(|| self.names.position(&name.to_lowercase()))?)
-    }
-
-    /// The position of the attribute that a user means by `name`.
-    pub fn attribute(&self, name: &str) -> Option<usize> {
-        position_of(self.attributes.iter().map(|attribute| &attribute.name), name)
-    }
-
-    /// The position of the field that a user means by `name`.
-    pub fn field(&self, name: &str) -> Option<usize> {
-        position_of(self.fields.iter().map(|field| &field.name), name)
-    }
-}
-
-/// Column names match in any letter case, but an exact match wins.
-fn position_of<'a>(mut columns: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
-    let name = normalize(name);
-    let exact = columns.clone().position(|column| *column == name);
-    exact.or_else(|| columns.position(|column| column.to_lowercase() == name.to_lowercase()))
-}
+pub use overview::{LevelSize, Overview, Period};
+pub use products::{Product, ProductTable, Vote, Votes};
+pub use time::{Calendar, Time};
+pub use transactions::{Attribute, Dataset, Field};

@@ -87,3 +87,13 @@ impl Texts {
         (low < self.len() && self.get(low) == text).then_some(low as u32)
     }
 }
+
+/// Column names match in any letter case, but an exact match wins.
+pub(super) fn position_of<'a>(
+    mut columns: impl Iterator<Item = &'a String> + Clone,
+    name: &str,
+) -> Option<usize> {
+    let name = normalize(name);
+    let exact = columns.clone().position(|column| *column == name);
+    exact.or_else(|| columns.position(|column| column.to_lowercase() == name.to_lowercase()))
+}

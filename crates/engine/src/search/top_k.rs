@@ -102,7 +102,7 @@ impl Run<'_> {
     fn estimate_from(&self, step: usize, wanted: usize, work: &Work) -> Result<Option<u32>> {
         let (all, mut random) = (self.rows().len(), fastrand::Rng::with_seed(1));
         let chosen = (0..all).step_by(step).map(|first| random.usize(first..all.min(first + step)) as u32);
-        let view = self.view.sample(&Buffer::collect(work.account(), chosen)?, work)?;
+        let view = self.view.subset(&Buffer::collect(work.account(), chosen)?, work)?;
         let (rows, counts, size) = (view.rows(), view.counts(), view.rows().len() as f64);
         let mut sample = Run::new(self.plan, &view, work)?;
 

@@ -1,41 +1,43 @@
 //! The transactions that pass a filter: the only input to mining and analysis.
 
-use super::filter::{Conditions, Filter};
+use super::filter::Filter;
+use super::lazy::Lazy;
+use super::projection::Projection;
 use crate::dataset::Rows;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_mining::ItemIndex;
-use parking_lot::Mutex;
+use basketry_mining::{ItemIndex, ValueIndex};
 use std::sync::Arc;
 
-/// Some transactions of a dataset. Items keep their numbers.
+/// Some transactions of a dataset, as items of one level.
 pub struct View {
     filter: Filter,
-    /// None when there is nothing to filter, so that nothing is copied.
-    subset: Option<Subset>,
-    index: Mutex<Option<Arc<ItemIndex>>>,
-}
-
-struct Subset {
-    rows: Rows,
-    counts: Buffer<u32>,
-    positions: Buffer<u32>,
+    /// None when the dataset's own rows will do, so that nothing is copied.
+    projection: Option<Projection>,
+    index: Lazy<ItemIndex>,
+    values: Lazy<Buffer<i64>>,
+    value_index: Lazy<ValueIndex>,
 }
 
 impl View {
     pub(super) fn new(filter: &Filter, work: &Work) -> Result<Self> {
-        let is_whole = filter.conditions == Conditions::default();
-        let subset = (!is_whole).then(|| Subset::new(filter, work)).transpose()?;
-        Ok(Self { filter: filter.clone(), subset, index: Mutex::default() })
+        let is_whole = filter.conditions.admit_all()
+            && filter.conditions.removed.is_empty()
+            && filter.level().is_products();
+        let project = || Projection::new(filter, Projection::admitted(filter, work)?, work);
+        Ok(Self::of(filter, (!is_whole).then(project).transpose()?))
     }
 
-    /// Only the rows at `chosen`.
-    pub(crate) fn sample(&self, chosen: &[u32], work: &Work) -> Result<Self> {
-        let rows = self.rows().select(chosen, |_| true, work)?;
+    /// Only the rows at `chosen`. No cache keeps it.
+    pub(crate) fn subset(&self, chosen: &[u32], work: &Work) -> Result<Self> {
         let positions =
             Buffer::collect(work.account(), chosen.iter().map(|&row| self.position(row as usize) as u32))?;
-        let subset = Subset { counts: rows.counts(self.counts().len(), work)?, rows, positions };
-        Ok(Self { filter: self.filter.clone(), subset: Some(subset), index: Mutex::default() })
+        Ok(Self::of(&self.filter, Some(Projection::new(&self.filter, positions, work)?)))
+    }
+
+    fn of(filter: &Filter, projection: Option<Projection>) -> Self {
+        let (index, values, value_index) = Default::default();
+        Self { filter: filter.clone(), projection, index, values, value_index }
     }
 
     pub(super) fn is_of(&self, filter: &Filter) -> bool {
@@ -43,56 +45,56 @@ impl View {
     }
 
     pub fn rows(&self) -> &Rows {
-        self.subset.as_ref().map_or(&self.filter.dataset().rows, |subset| &subset.rows)
+        self.projection.as_ref().map_or(&self.filter.dataset().rows, |projection| &projection.rows)
     }
 
     /// For each item, the number of these rows that hold it.
     pub fn counts(&self) -> &[u32] {
-        self.subset.as_ref().map_or(&self.filter.dataset().counts, |subset| &subset.counts)
+        self.projection.as_ref().map_or(&self.filter.dataset().counts, |projection| &projection.counts)
     }
 
     /// Where one of these rows is in the dataset.
     pub fn position(&self, row: usize) -> usize {
-        self.subset.as_ref().map_or(row, |subset| subset.positions[row] as usize)
+        self.projection.as_ref().map_or(row, |projection| projection.positions[row] as usize)
     }
 
     /// Which of these rows hold each item. It is built on first use, and shared by all who ask.
     pub fn index(&self, work: &Work) -> Result<Arc<ItemIndex>> {
-        let mut kept = self.index.lock();
-        let build = || ItemIndex::new(self.rows(), self.counts(), &work.apart()).map(Arc::new);
-        let index = kept.clone().map_or_else(build, Ok)?;
+        let index = self.index.get_or_make(|| ItemIndex::new(self.rows(), self.counts(), &work.apart()))?;
         work.account().rely_on(self.bytes() + index.bytes());
-        Ok(kept.insert(index).clone())
+        Ok(index)
     }
 
-    /// Drops the index if nothing uses it. Building one may be what needs the memory, so this never waits.
-    pub(super) fn drop_idle_index(&self) -> bool {
-        self.index
-            .try_lock()
-            .is_some_and(|mut index| index.take_if(|index| Arc::strong_count(index) == 1).is_some())
+    /// Shows `read` the value of each item of each row, in the order of [`Self::rows`], if the data has values.
+    pub fn with_values<T>(&self, work: &Work, read: impl FnOnce(Option<&[i64]>) -> Result<T>) -> Result<T> {
+        let dataset = self.filter.dataset();
+        let Some((projection, values)) = self.projection.as_ref().zip(dataset.values.as_deref()) else {
+            return read(dataset.values.as_deref());
+        };
+        let values = self.values.get_or_make(|| projection.values(&dataset.rows, values, &work.apart()))?;
+        work.account().rely_on(self.bytes() + values.bytes());
+        read(Some(&values))
     }
 
-    /// The memory that it holds, without its index.
-    pub(super) fn bytes(&self) -> usize {
-        self.subset.as_ref().map_or(0, |it| it.rows.bytes() + it.counts.bytes() + it.positions.bytes())
-    }
-}
-
-impl Subset {
-    fn new(filter: &Filter, work: &Work) -> Result<Self> {
-        let (all, account) = (&filter.dataset().rows, work.account());
-        let admitted = work.map(all.batches(), |batch| {
-            Buffer::collect(
-                account,
-                batch.filter(|&position| filter.admits(position)).map(|position| position as u32),
-            )
+    /// What gives the value of any itemset, if the data has values.
+    pub fn value_index(&self, work: &Work) -> Result<Option<Arc<ValueIndex>>> {
+        let make = |values: &[i64]| {
+            ValueIndex::new(self.index(work)?, self.rows(), self.counts(), values, &work.apart())
+        };
+        let made = self.with_values(work, |values| {
+            values.map(|values| self.value_index.get_or_make(|| make(values))).transpose()
         })?;
-        let mut positions = Buffer::with_capacity(account, admitted.iter().map(|batch| batch.len()).sum())?;
-        admitted.into_iter().try_for_each(|batch| positions.extend_from_slice(&batch))?;
+        made.iter().for_each(|made| work.account().rely_on(self.bytes() + made.bytes()));
+        Ok(made)
+    }
 
-        let mut is_kept = Buffer::filled(account, true, filter.names().len())?;
-        filter.conditions.removed.keys().for_each(|&item| is_kept[item as usize] = false);
-        let rows = all.select(&positions, |item| is_kept[item as usize], work)?;
-        Ok(Self { counts: rows.counts(is_kept.len(), work)?, rows, positions })
+    /// Drops one thing that was made on first use and is not in use, and says whether there was one.
+    pub(super) fn shed(&self) -> bool {
+        self.value_index.drop_idle() || self.values.drop_idle() || self.index.drop_idle()
+    }
+
+    /// The memory of its rows.
+    pub(super) fn bytes(&self) -> usize {
+        self.projection.as_ref().map_or(0, Projection::bytes)
     }
 }

@@ -1,90 +1,145 @@
-//! Which transactions and items count.
+//! A selection with its names looked up in one dataset.
 
-use crate::dataset::{Dataset, Field, Item, Texts, normalize};
-use crate::parameters;
+use super::conditions::{Conditions, Subject};
+use super::selection::Selection;
+use crate::dataset::{Calendar, Dataset, Field, Item, Level, Levels, Texts, Time, normalize};
 use crate::params::invalid;
 use basketry_base::error::{Code, Error, Result, near};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-parameters! {
-    /// Which transactions and items count. Every question takes one.
-    pub struct Selection {
-        /// Count only transactions with this attribute (`Country=France`) or item; such an item is then removed.
-        /// Values of one column are alternatives, and all else must hold together.
-        r#where: BTreeSet<String>,
-        /// Remove this item from the data.
-        exclude: BTreeSet<String>,
-        /// Leave out transactions with more items.
-        max_transaction_length: Option<u32>,
-    }
+/// A dataset with what is worked out from it once.
+pub(super) struct Prepared {
+    pub dataset: Arc<Dataset>,
+    pub levels: Levels,
+    /// The time of the newest transaction, if any has one.
+    pub newest: Option<Time>,
 }
 
-/// A selection with its names looked up in one dataset. Making one scans no transactions.
+/// Which transactions count, and what their items are called. Making one scans no transactions.
 #[derive(Clone)]
 pub struct Filter {
-    dataset: Arc<Dataset>,
+    data: Arc<Prepared>,
     pub(super) conditions: Conditions,
     target: Option<usize>,
 }
 
-/// Selections that mean the same have equal conditions.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Conditions {
-    /// A transaction must have one of the listed values of each of these attributes,
-    attributes: BTreeMap<usize, BTreeSet<u32>>,
-    /// and one item of each of these sets.
-    alternatives: BTreeSet<BTreeSet<Item>>,
-    max_length: Option<u32>,
-    /// Each item that is taken out of the transactions, with the parameter that says so.
-    pub removed: BTreeMap<Item, &'static str>,
-}
-
 impl Filter {
     /// With a `target`, the transactions that have no value in that column do not count.
-    pub fn new(dataset: &Arc<Dataset>, selection: &Selection, target: Option<&str>) -> Result<Self> {
-        let target = target.map(|name| target_column(dataset, name)).transpose()?;
+    pub(super) fn new(data: &Arc<Prepared>, selection: &Selection, target: Option<&str>) -> Result<Self> {
         let conditions = Conditions { max_length: selection.max_transaction_length, ..Conditions::default() };
-        let mut filter = Self { dataset: dataset.clone(), conditions, target };
-        let mut by_field = BTreeMap::<_, BTreeSet<_>>::new();
-        for condition in &selection.r#where {
-            if let Some(item) = filter.require(condition)? {
-                let field = dataset.fields.iter().position(|field| field.items.contains(&item));
-                by_field.entry(field.ok_or(item)).or_default().insert(item);
-                filter.conditions.removed.insert(item, "where");
-            }
+        let mut filter = Self { data: data.clone(), conditions, target: None };
+        if let Some(name) = &selection.level {
+            filter.conditions.level = filter.level_named(name, "level")?;
         }
-        let excluded = filter.items(&selection.exclude, "exclude")?;
-        filter.conditions.removed.extend(excluded.into_iter().map(|item| (item, "exclude")));
-
-        let has_gaps = |field: &&Field| {
-            field.items.iter().map(|&item| dataset.counts[item as usize] as usize).sum::<usize>()
-                != dataset.rows.len()
-        };
-        let targets = filter.target().filter(has_gaps).map(|field| field.items.iter().copied().collect());
-        filter.conditions.alternatives.extend(by_field.into_values().chain(targets));
+        selection.r#where.iter().try_for_each(|condition| filter.require(condition))?;
+        for name in &selection.exclude {
+            filter.conditions.removed.insert(filter.group(name, "exclude")?, "exclude");
+        }
+        target.into_iter().try_for_each(|name| filter.predict(name))?;
         Ok(filter)
     }
 
-    /// Adds a condition on an attribute, or else gives the item that the condition names.
-    fn require(&mut self, condition: &str) -> Result<Option<Item>> {
-        let dataset = &self.dataset;
-        // A column's name and its value may both hold `=`, so each place to cut is tried.
-        let cuts = || condition.match_indices('=').map(|(at, _)| (&condition[..at], &condition[at + 1..]));
-        if let Some((column, value)) =
-            cuts().find_map(|(name, value)| Some((dataset.attribute(name)?, value)))
-        {
-            let attribute = &dataset.attributes[column];
+    fn require(&mut self, condition: &str) -> Result<()> {
+        let is_item = self.find(condition).is_some();
+        for (column, value) in cuts(condition) {
+            let readings = [(Some(column), false), (column.strip_suffix('!').filter(|_| !is_item), true)];
+            for (column, is_negated) in
+                readings.into_iter().filter_map(|(column, is_negated)| Some((column?, is_negated)))
+            {
+                let Some((subject, range)) = self.comparison(column, value, is_item)? else { continue };
+                let Conditions { wanted, unwanted, removed, level, .. } = &mut self.conditions;
+                if is_negated { unwanted } else { wanted }.entry(subject).or_default().insert(range);
+                if matches!(subject, Subject::Field(_))
+                    && !is_negated
+                    && self.data.levels[*level].is_products()
+                {
+                    removed.insert((*level, range.0 as Item), "where");
+                }
+                return Ok(());
+            }
+        }
+        let item = self.item(condition, "where")?;
+        self.conditions.wanted.insert(Subject::Item(item), [(item.into(), item.into())].into());
+        self.conditions.removed.insert((self.conditions.level, item), "where");
+        Ok(())
+    }
+
+    /// What `column=value` tests, if there is such a column. An item of that very name wins over a level or a time.
+    fn comparison(&self, column: &str, value: &str, is_item: bool) -> Result<Option<(Subject, (i64, i64))>> {
+        let (dataset, value) = (self.dataset(), value.trim());
+        let one = |subject, value: Item| Some((subject, (value.into(), value.into())));
+        let time = (!is_item).then(|| self.time_comparison(column, value)).flatten();
+        if let Some(Ok(comparison)) = time {
+            return Ok(Some(comparison));
+        }
+        if let Some(at) = dataset.attribute(column) {
+            let attribute = &dataset.attributes[at];
             let missing =
                 || unknown(value, "where", &format!("a value of {:?}", attribute.name), &attribute.values);
-            let value = attribute.values.position(&normalize(value)).ok_or_else(missing)?;
-            self.conditions.attributes.entry(column).or_default().insert(value);
-            return Ok(None);
+            return Ok(one(
+                Subject::Attribute(at),
+                attribute.values.position(&normalize(value)).ok_or_else(missing)?,
+            ));
         }
-        let in_field = |(name, value): (&str, &str)| {
-            dataset.find(&format!("{}={}", dataset.fields[dataset.field(name)?].name, value.trim()))
+        if let Some(at) = dataset.field(column) {
+            let product = self.find_in(&dataset.names, &format!("{}={value}", dataset.fields[at].name));
+            return Ok(product.and_then(|product| one(Subject::Field(at), product)));
+        }
+        match self.data.levels.position(column).filter(|_| !is_item) {
+            Some(level) => Ok(one(Subject::Level(level), self.value_at(level, value, "where")?)),
+            None => time.transpose(),
+        }
+    }
+
+    /// The same, if `column` is the time or one of its attributes.
+    fn time_comparison(&self, column: &str, value: &str) -> Option<Result<(Subject, (i64, i64))>> {
+        let attribute = Calendar::named(column);
+        if attribute.is_none() && !column.trim().eq_ignore_ascii_case("time") {
+            return None;
+        }
+        Some(self.newest("where").and_then(|newest| {
+            let (comparison, examples) = match attribute {
+                Some(attribute) => (
+                    attribute.parse(value).map(|it| (Subject::Calendar(attribute), (it, it))),
+                    Calendar::ALL[attribute as usize].2,
+                ),
+                None => (
+                    window(value, newest).map(|days| (Subject::Time, days)),
+                    "2011-06, 2011-06-01..2011-08, 2011.., ..2011 or last:90d",
+                ),
+            };
+            comparison.ok_or_else(|| {
+                invalid("where", format!("gives {value:?}, which is not a value of `{column}`"))
+                    .hint(format!("Write it like {examples}."))
+            })
+        }))
+    }
+
+    fn predict(&mut self, name: &str) -> Result<()> {
+        let (dataset, fields) = (self.data.dataset.clone(), self.fields());
+        let Some(at) = dataset.field(name).filter(|_| !fields.is_empty()) else {
+            let columns: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
+            let hint = if columns.is_empty() {
+                "Only a dataset with `layout=table` has such columns. To predict one item, use `consequent`."
+                    .to_owned()
+            } else {
+                format!("The columns are: {}.", columns.join(", "))
+            };
+            return Err(
+                invalid("target", format!("names {name:?}, which is not a column of items")).hint(hint)
+            );
         };
-        cuts().find_map(in_field).map_or_else(|| self.item(condition, "where"), Ok).map(Some)
+        self.target = Some(at);
+        let values = &dataset.fields[at].items;
+        if values.iter().map(|&item| dataset.counts[item as usize] as usize).sum::<usize>()
+            != dataset.rows.len()
+        {
+            // A `where` on this column has already left out the rows with no value.
+            let all = || values.iter().map(|&item| (item.into(), item.into())).collect();
+            self.conditions.wanted.entry(Subject::Field(at)).or_insert_with(all);
+        }
+        Ok(())
     }
 
     /// The same transactions, still holding the items that `where` chose them by.
@@ -94,70 +149,134 @@ impl Filter {
     }
 
     pub fn dataset(&self) -> &Dataset {
-        &self.dataset
+        &self.data.dataset
+    }
+
+    pub(crate) fn levels(&self) -> &Levels {
+        &self.data.levels
+    }
+
+    /// The level that is mined.
+    pub(crate) fn level(&self) -> &Level {
+        &self.data.levels[self.conditions.level]
     }
 
     /// The names of the items, in byte order.
     pub fn names(&self) -> &Texts {
-        &self.dataset.names
+        self.level().values(self.dataset())
     }
 
     pub fn names_of(&self, items: &[Item]) -> Vec<String> {
         items.iter().map(|&item| self.names().get(item as usize).to_owned()).collect()
     }
 
-    /// The column that `target` names.
-    pub fn target(&self) -> Option<&Field> {
-        self.target.map(|field| &self.dataset.fields[field])
+    /// The columns of a table, if its items are what is mined.
+    pub fn fields(&self) -> &[Field] {
+        if self.level().is_products() { &self.dataset().fields } else { &[] }
     }
 
-    /// The item that the parameter `param` means by `name`.
+    /// The column that `target` names.
+    pub fn target(&self) -> Option<&Field> {
+        self.target.map(|field| &self.dataset().fields[field])
+    }
+
+    /// The time of the newest transaction. `param` asks about time, which is an error where there is none.
+    pub(crate) fn newest(&self, param: &str) -> Result<Time> {
+        self.data.newest.ok_or_else(|| {
+            invalid(param, "asks about time, but this dataset has none").hint(
+                "Upload it with `time_column`, and with `date_order` if a date like 3/4/2011 could be read either way.",
+            )
+        })
+    }
+
+    /// `param` asks for values, which is an error where there are none.
+    pub fn require_values(&self, param: &str) -> Result<()> {
+        let hint = "Upload order lines with `value_column` or `price_column`.";
+        let missing = || invalid(param, "needs values, but this dataset has none").hint(hint);
+        self.dataset().values.as_ref().map(drop).ok_or_else(missing)
+    }
+
+    /// The position of the level that `param` means by `name`.
+    pub(crate) fn level_named(&self, name: &str, param: &str) -> Result<usize> {
+        self.levels().position(name).ok_or_else(|| {
+            let names: Vec<_> = self.levels().iter().filter_map(|level| level.name.as_deref()).collect();
+            let known = if names.is_empty() {
+                String::new()
+            } else {
+                format!("The levels are: {}. ", names.join(", "))
+            };
+            invalid(param, format!("names {name:?}, which is not a level of this dataset"))
+                .hint(known + "Levels come from `level_column`, or from a table of products.")
+        })
+    }
+
+    /// The item that a user means by `name`.
+    pub fn find(&self, name: &str) -> Option<Item> {
+        self.find_in(self.names(), name)
+    }
+
+    fn find_in(&self, names: &Texts, name: &str) -> Option<Item> {
+        let name = normalize(name);
+        names
+            .position(&name)
+            .or_else(|| self.dataset().folds_case.then(|| names.position(&name.to_lowercase()))?)
+    }
+
     fn item(&self, name: &str, param: &str) -> Result<Item> {
-        self.dataset.find(name).ok_or_else(|| unknown(name, param, "an item", self.names()))
+        self.find(name).ok_or_else(|| unknown(name, param, "an item", self.names()))
+    }
+
+    fn value_at(&self, level: usize, value: &str, param: &str) -> Result<Item> {
+        let level = &self.levels()[level];
+        let (values, name) = (level.values(self.dataset()), level.name.as_deref().unwrap_or_default());
+        self.find_in(values, value)
+            .ok_or_else(|| unknown(value, param, &format!("a value of {name:?}"), values))
+    }
+
+    /// The products that an item or a `LEVEL=VALUE` stands for, as a level's position and a value there.
+    pub(crate) fn group(&self, name: &str, param: &str) -> Result<(usize, Item)> {
+        let at_level = cuts(name).find_map(|(level, value)| Some((self.levels().position(level)?, value)));
+        match at_level.filter(|_| self.find(name).is_none()) {
+            Some((level, value)) => Ok((level, self.value_at(level, value, param)?)),
+            None => Ok((self.conditions.level, self.item(name, param)?)),
+        }
     }
 
     /// The distinct items that `param` names, in ascending order.
-    pub fn items(&self, names: &BTreeSet<String>, param: &str) -> Result<Vec<Item>> {
-        let items: Result<BTreeSet<_>> = names.iter().map(|name| self.item(name, param)).collect();
+    pub fn items<'a>(&self, names: impl IntoIterator<Item = &'a String>, param: &str) -> Result<Vec<Item>> {
+        let items: Result<BTreeSet<_>> = names.into_iter().map(|name| self.item(name, param)).collect();
         items.map(Vec::from_iter)
     }
 
     /// The same, for items that a result must hold. That contradicts the filter if it removes one of them.
     pub fn kept_items(&self, names: &BTreeSet<String>, param: &str) -> Result<Vec<Item>> {
-        let items = self.items(names, param)?;
-        match items.iter().find_map(|item| self.conditions.removed.get_key_value(item)) {
+        let (items, Conditions { removed, level, .. }) = (self.items(names, param)?, &self.conditions);
+        match items.iter().find_map(|&item| Some((item, removed.get(&(*level, item))?))) {
             None => Ok(items),
-            Some((&item, by)) => {
+            Some((item, by)) => {
                 let name = self.names().get(item as usize);
                 Err(invalid(param, format!("asks for {name:?}, which `{by}` removes from the data")))
             }
         }
     }
-
-    /// Whether the transaction at `position` counts.
-    pub(super) fn admits(&self, position: usize) -> bool {
-        let (Conditions { attributes, alternatives, max_length, .. }, dataset) =
-            (&self.conditions, &self.dataset);
-        let row = dataset.rows.get(position);
-        max_length.is_none_or(|most| row.len() <= most as usize)
-            && attributes
-                .iter()
-                .all(|(&column, values)| values.contains(&dataset.attributes[column].of_row[position]))
-            && alternatives.iter().all(|items| row.iter().any(|item| items.contains(item)))
-    }
 }
 
-fn target_column(dataset: &Dataset, name: &str) -> Result<usize> {
-    dataset.field(name).ok_or_else(|| {
-        let columns: Vec<_> = dataset.fields.iter().map(|field| field.name.as_str()).collect();
-        let hint = if columns.is_empty() {
-            "Only a dataset with `layout=table` has such columns. To predict one item, use `consequent`."
-                .to_owned()
-        } else {
-            format!("The columns are: {}.", columns.join(", "))
-        };
-        invalid("target", format!("names {name:?}, which is not a column of items")).hint(hint)
-    })
+/// Each way to read `text` as a column and a value, since either may hold `=` itself.
+fn cuts(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]))
+}
+
+/// The first and the last day of a period.
+fn window(text: &str, newest: Time) -> Option<(i64, i64)> {
+    if let Some(days) = text.strip_prefix("last:") {
+        let days: u32 = days.strip_suffix('d')?.parse().ok().filter(|&days| days > 0)?;
+        return Some((newest.day() + 1 - i64::from(days), newest.day()));
+    }
+    let (from, to) = text.split_once("..").unwrap_or((text, text));
+    let days = |end: &str, open| {
+        if end.trim().is_empty() { Some((open, open)) } else { Calendar::days_of(end.trim()) }
+    };
+    Some((days(from, i64::MIN)?.0, days(to, i64::MAX)?.1)).filter(|_| !text.is_empty())
 }
 
 fn unknown(name: &str, param: &str, what: &str, names: &Texts) -> Error {

@@ -3,8 +3,13 @@
 
 mod cache;
 mod chosen;
+mod conditions;
 mod filter;
+mod lazy;
+mod projection;
+mod selection;
 
 pub use cache::Views;
 pub use chosen::View;
-pub use filter::{Filter, Selection};
+pub use filter::Filter;
+pub use selection::Selection;

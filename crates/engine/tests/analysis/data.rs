@@ -36,7 +36,7 @@ pub fn baskets(text: &str) -> Vec<Basket> {
 }
 
 pub fn dataset(baskets: &[Basket]) -> Arc<Views> {
-    Views::new(plain(baskets))
+    views(plain(baskets))
 }
 
 fn plain(baskets: &[Basket]) -> Dataset {
@@ -59,7 +59,7 @@ pub fn table(records: &[Basket]) -> Arc<Views> {
     }
     let field = |(name, items)| Field { name, items: Buffer::collect(work().account(), items).unwrap() };
     dataset.fields = columns.into_iter().map(field).collect();
-    Views::new(dataset)
+    views(dataset)
 }
 
 /// Baskets with the attribute `store`. An empty value is a missing one.
@@ -70,7 +70,7 @@ pub fn with_stores(baskets: &[Basket], stores: &[&str]) -> Arc<Views> {
     let of_row = stores.iter().map(|store| values.position(store).unwrap_or(Attribute::MISSING));
     let of_row = Buffer::collect(work().account(), of_row).unwrap();
     dataset.attributes.push(Attribute { name: "store".into(), values, of_row });
-    Views::new(dataset)
+    views(dataset)
 }
 
 /// The example's baskets.
@@ -122,4 +122,8 @@ pub fn assert_exact(rule: &Rule, baskets: &[Basket]) {
         expected,
         "{rule:?}"
     );
+}
+
+pub fn views(dataset: Dataset) -> Arc<Views> {
+    Views::new(dataset, None, &Work::unlimited(1)).unwrap()
 }

@@ -2,7 +2,7 @@ use crate::*;
 
 fn awkward(query: &str) -> Plan {
     let names = ["<b>&\u{1}", "=1;=2", "=>", "a \"b\", (c)"].map(str::to_owned);
-    plan(&Views::new(named_dataset(&names, &[vec![0, 1], vec![0, 1], vec![0], vec![2, 3]])), query).unwrap()
+    plan(&views(named_dataset(&names, &[vec![0, 1], vec![0, 1], vec![0], vec![2, 3]])), query).unwrap()
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn pmml_lists_each_item_and_side_once() {
 fn long_names_are_written_whole() {
     let names: Vec<String> = (0..10).map(|at| format!("{at}{}", "x".repeat(at * 19))).collect();
     let (plan, work) = (
-        plan(&Views::new(named_dataset(&names, &[(0..10).collect()])), "min_count=1").unwrap(),
+        plan(&views(named_dataset(&names, &[(0..10).collect()])), "min_count=1").unwrap(),
         Work::unlimited(1),
     );
     for view in ["format=fimi", "format=ndjson", "format=csv"] {

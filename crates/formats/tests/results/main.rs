@@ -34,7 +34,7 @@ fn named_dataset(names: &[String], transactions: &[Vec<u32>]) -> Dataset {
 
 fn dataset(transactions: &[Vec<u32>]) -> Arc<Views> {
     let width = transactions.iter().flatten().max().map_or(0, |last| last + 1).max(8);
-    Views::new(named_dataset(&(0..width).map(name).collect::<Vec<_>>(), transactions))
+    views(named_dataset(&(0..width).map(name).collect::<Vec<_>>(), transactions))
 }
 
 fn params(query: &str) -> Params {
@@ -77,4 +77,8 @@ fn tunings() -> Vec<Tuning> {
     let forms =
         [None, Some(Form::FpTree), Some(Form::OccurrenceLists), Some(Form::Tidsets), Some(Form::BitmaskRows)];
     Vector::available().into_iter().flat_map(|vector| forms.map(|form| Tuning { vector, form })).collect()
+}
+
+fn views(dataset: Dataset) -> Arc<Views> {
+    Views::new(dataset, None, &Work::unlimited(1)).unwrap()
 }

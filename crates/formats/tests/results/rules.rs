@@ -68,7 +68,7 @@ fn random_constraints_match_brute_force() {
             items: Buffer::collect(Work::unlimited(1).account(), values).unwrap(),
         };
         data.fields.push(field);
-        let data = Views::new(data);
+        let data = views(data);
 
         let has_target = random.u8(..4) == 0;
         transactions.retain(|row| !has_target || row.iter().any(|item| values.contains(item)));

@@ -18,7 +18,7 @@ pub fn first_base(
     let (rows, counts, required) = match search.required {
         None => (search.rows, search.counts, &[][..]),
         Some(Required { items, index }) => {
-            holding = search.rows.select(&index.rows_holding(items, work)?, |_| true, work)?;
+            holding = search.rows.select(&index.rows_holding(items, work)?, work)?;
             holding_counts = holding.counts(search.counts.len(), work)?;
             (&holding, &*holding_counts, items)
         }

@@ -27,7 +27,7 @@ impl<'a> Cooccurrences<'a> {
         let (rows, account, sizes) = (view.rows(), work.account(), Sizes::of(view.rows()));
         let outsized =
             rows.iter().zip(0..).filter(|(row, _)| row.len() > sizes.limit).map(|(_, position)| position);
-        let outsized = rows.select(&Buffer::collect(account, outsized)?, |_| true, work)?;
+        let outsized = rows.select(&Buffer::collect(account, outsized)?, work)?;
         let mut counts = outsized.counts(view.counts().len(), work)?;
         let outsized = ItemIndex::new(&outsized, &counts, work)?;
         counts.iter_mut().zip(view.counts()).for_each(|(count, all)| *count = all - *count);

@@ -66,8 +66,8 @@ impl Analysis for FindInsights {
         let focus = Focus::new(&filter, &self.include, &self.sides)?;
         let view = views.view(&filter, work)?;
         let baskets = Cooccurrences::new(&view, work)?;
-        let mut judge = Judge::new(&baskets, !filter.dataset().fields.is_empty())?;
-        let findings = select(&baskets, filter.dataset(), &focus, &mut judge)?;
+        let mut judge = Judge::new(&baskets, !filter.fields().is_empty())?;
+        let findings = select(&baskets, filter.fields(), &focus, &mut judge)?;
 
         let transactions = view.rows().len() as u32;
         let mut outsized = baskets.outsized_counter();

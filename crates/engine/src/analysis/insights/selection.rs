@@ -6,7 +6,7 @@ use super::focus::{Focus, sorted};
 use super::level::SignificanceLevels;
 use super::variety::Variety;
 use crate::analysis::cooccurrences::{Cooccurrences, Partners};
-use crate::dataset::{Dataset, Item};
+use crate::dataset::{Field, Item};
 use basketry_base::budget::Reservation;
 use basketry_base::error::Result;
 use std::cmp::Reverse;
@@ -44,7 +44,7 @@ struct Picker<'a> {
 /// The findings, greatest gain first.
 pub fn select(
     baskets: &Cooccurrences,
-    dataset: &Dataset,
+    fields: &[Field],
     focus: &Focus,
     judge: &mut Judge,
 ) -> Result<Vec<Finding>> {
@@ -53,7 +53,7 @@ pub fn select(
         Picker { baskets, focus, levels, queue: BTreeMap::new(), memory: baskets.work.account().nothing() };
     selection.seed(judge)?;
 
-    let (mut findings, mut variety) = (Vec::new(), Variety::new(dataset, focus));
+    let (mut findings, mut variety) = (Vec::new(), Variety::new(fields, focus));
     while findings.len() < MOST
         && let Some(((_, items), entry)) = selection.queue.pop_first()
     {

@@ -1,7 +1,7 @@
 //! Keeps a few items from filling the list.
 
 use super::focus::{Focus, sorted};
-use crate::dataset::{Dataset, Item};
+use crate::dataset::{Field, Item};
 use hashbrown::{HashMap, HashSet};
 
 /// What the list holds so far.
@@ -18,8 +18,8 @@ pub struct Variety<'a> {
 }
 
 impl<'a> Variety<'a> {
-    pub fn new(dataset: &Dataset, focus: &'a Focus) -> Self {
-        let two_valued = dataset.fields.iter().filter(|field| field.items.len() == 2);
+    pub fn new(fields: &[Field], focus: &'a Focus) -> Self {
+        let two_valued = fields.iter().filter(|field| field.items.len() == 2);
         let mirrors = two_valued.map(|field| (field.items[1], field.items[0])).collect();
         let (topics, partners, in_longer_rules) = Default::default();
         Self { focus, mirrors, topics, partners, in_longer_rules }

@@ -103,7 +103,22 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
         }
     }
     let (rows, counts) = rows::into_rows(groups.starts, groups.items, names.len(), &mut tally, work)?;
-    Ok((Dataset { names, rows, counts, ids, attributes, fields, folds_case: plan.folds_case }, tally))
+    Ok((
+        Dataset {
+            names,
+            rows,
+            counts,
+            ids,
+            attributes,
+            fields,
+            folds_case: plan.folds_case,
+            times: None,
+            values: None,
+            item_column: None,
+            votes: Vec::new(),
+        },
+        tally,
+    ))
 }
 
 struct Assembly<'a> {
