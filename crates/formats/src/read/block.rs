@@ -59,10 +59,14 @@ impl Block {
     pub fn write(&mut self, write: impl FnOnce(&mut Buffer<u8>) -> Result<()>) -> Result<Span> {
         let start = self.text.len();
         write(&mut self.text)?;
-        if self.text.len() > 4 * limits::ROW_BYTES {
-            return Err(Code::TooLarge.because("Neighbouring rows unpack to more than 256 MiB"));
-        }
+        limits::check_block(self.text.len())?;
         Ok(Span { start: start as u32, end: self.text.len() as u32 })
+    }
+
+    /// What counts against the upload limit. Cells can share their text, and even an empty one takes time.
+    pub fn size(&self) -> u64 {
+        let text: u64 = self.cells.iter().map(|span| u64::from(span.end - span.start)).sum();
+        text.max(self.cells.len().max(self.row_ends.len()) as u64)
     }
 
     /// The row that holds the cell at this index of `cells`.

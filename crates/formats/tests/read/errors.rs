@@ -64,7 +64,6 @@ fn damaged_and_foreign_files_are_named() {
     refused("<!DOCTYPE html>\n<html>", "", UnreadableData, "HTML");
     refused("// carts\n[[\"a\"]]", "", UnreadableData, "Line 1 is not valid JSON");
     refused("[[\"a\"]] [[\"b\"]]", "", UnreadableData, "more follows");
-    refused(r#"{"order": {"0": 1}, "item": {"0": "tea"}}"#, "", UnreadableData, "object of objects");
     refused("[".repeat(1 << 20), "", UnreadableData, "not valid JSON");
     refused(
         lines(99, |n| format!("{},{}", food(n), food(n + 1))).replace('\n', ""),

@@ -159,7 +159,11 @@ fn closing_quote(text: &[u8], open: usize) -> Option<usize> {
 pub fn checked(text: &[u8], before: usize) -> Result<&str> {
     str::from_utf8(text).map_err(|error| {
         flaw(before + line_of(text, error.valid_up_to()), "has bytes that are not in the expected encoding")
-            .hint("Name the file's encoding, as in `encoding=windows-1252`, or save it as UTF-8.")
+            .hint(
+                "Save it as UTF-8, or name its encoding: `encoding=windows-1252` (Western European), \
+                 `windows-1250` (Central European), `windows-1251` or `koi8-r` (Cyrillic), `gbk` or `big5` \
+                 (Chinese), `shift_jis` (Japanese), `euc-kr` (Korean) and others.",
+            )
     })
 }
 

@@ -2,6 +2,7 @@
 
 use super::Scan;
 use crate::read::block::{Block, Origin, Span};
+use crate::read::limits;
 use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
 
@@ -12,13 +13,31 @@ pub struct Feeder<'a> {
     unsorted: Buffer<(u32, Span)>,
     tasks: usize,
     rows: usize,
+    unpacked: u64,
+    max_bytes: u64,
 }
 
 impl<'a> Feeder<'a> {
-    pub fn new(scan: &'a Scan) -> Self {
+    /// For rows that are all records, even the empty ones.
+    pub fn of_records(scan: &'a Scan, max_bytes: u64) -> Self {
+        let mut feeder = Self::new(scan, max_bytes);
+        feeder.block.has_only_records = true;
+        feeder
+    }
+
+    /// Cells may repeat what the file has once, so `max_bytes` limits them too.
+    pub fn new(scan: &'a Scan, max_bytes: u64) -> Self {
         let mut block = Block::new(scan.work.account());
         block.origin = Origin::Rows(scan.skip);
-        Self { scan, block, unsorted: Buffer::new(scan.work.account()), tasks: 0, rows: 0 }
+        Self {
+            scan,
+            block,
+            unsorted: Buffer::new(scan.work.account()),
+            tasks: 0,
+            rows: 0,
+            unpacked: 0,
+            max_bytes,
+        }
     }
 
     /// How many rows have ended, the skipped ones included.
@@ -62,7 +81,7 @@ impl<'a> Feeder<'a> {
         self.rows += 1;
         if self.rows <= self.scan.skip {
             self.block.clear();
-            return Ok(true);
+            return self.scan.work.check().map(|()| true);
         }
         self.sort_row()?;
         self.block.end_row()?;
@@ -77,6 +96,8 @@ impl<'a> Feeder<'a> {
     /// Hands on the rows so far. Call it after the last.
     pub fn flush(&mut self) -> Result<()> {
         self.scan.work.check()?;
+        self.unpacked += self.block.size();
+        limits::check_unpacked(self.unpacked, self.max_bytes)?;
         self.scan.sink.add(0, &self.block)?;
         self.scan.sink.close(0, self.tasks)?;
         self.tasks += 1;

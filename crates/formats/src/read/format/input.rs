@@ -1,16 +1,20 @@
 //! A file's bytes, unpacked, limited and decoded.
 
+use super::archive::Archive;
+use super::{Format, unreadable};
 use crate::read::block::line_ends;
 use crate::read::limits;
 use crate::read::options::Options;
 use basketry_base::budget::{Buffer, Reservation, Work};
-use basketry_base::error::{Code, Error, Result};
-use bytesize::ByteSize;
+use basketry_base::error::{Code, Result};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::sync::Arc;
 
 const HEAD_BYTES: usize = 32 << 10;
+/// Enough for the mark of a tar archive, which lies furthest in.
+const MAGIC_BYTES: u64 = 512;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Packing {
@@ -21,7 +25,7 @@ enum Packing {
 }
 
 pub struct Input<'a> {
-    file: &'a File,
+    file: Arc<File>,
     packing: Packing,
     encoding: &'static Encoding,
     byte_order_mark: usize,
@@ -29,23 +33,102 @@ pub struct Input<'a> {
     head: Buffer<u8>,
     pub max_bytes: u64,
     pub work: &'a Work,
+    /// The kind of workbook, if the file is one that is a zip archive.
+    pub workbook: Option<Format>,
+    /// Which of an archive's files this is, from 0.
+    pub member: usize,
+    /// The archive that this is the first file of, if it has others.
+    pub siblings: Option<Members>,
     _window: Reservation,
 }
 
+/// The files of data in a zip archive.
+pub struct Members {
+    archive: Archive,
+    indices: Vec<usize>,
+    /// For each that has been unpacked, its size and that of all before it.
+    totals: Vec<u64>,
+}
+
+impl Members {
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    pub fn name(&self, member: usize) -> &str {
+        &self.archive.names[self.indices[member]]
+    }
+
+    /// Unpacks a file into a temporary one. Those before it must have been opened.
+    pub fn open<'a>(
+        &mut self,
+        member: usize,
+        options: &Options,
+        max_bytes: u64,
+        work: &'a Work,
+    ) -> Result<Input<'a>> {
+        self.totals.truncate(member);
+        let before = self.totals.last().copied().unwrap_or(0);
+        let mut bytes =
+            Limited { bytes: self.archive.read(self.indices[member])?, read: before, max_bytes, work };
+        let file = copy(&mut bytes)?;
+        self.totals.push(bytes.read);
+        match Input::open_file(file, options, max_bytes, work)? {
+            (input, None) => Ok(Input { member, ..input }),
+            (_, Some(_)) => Err(Code::UnreadableData
+                .because("The zip archive holds another archive")
+                .hint("Send the inner one.")),
+        }
+    }
+}
+
 impl<'a> Input<'a> {
-    pub fn open(file: &'a File, options: &Options, max_bytes: u64, work: &'a Work) -> Result<Self> {
+    /// Of a zip archive of data files, this opens the first.
+    pub fn open(file: &File, options: &Options, max_bytes: u64, work: &'a Work) -> Result<Self> {
+        let archive = match Self::open_file(file.try_clone().map_err(unreadable)?, options, max_bytes, work)?
+        {
+            (input, None) => return Ok(input),
+            (_, Some(archive)) => archive,
+        };
+        let mut members = Members { indices: archive.members()?, archive, totals: Vec::new() };
+        let first = members.open(0, options, max_bytes, work)?;
+        Ok(Self { siblings: Some(members).filter(|members| members.len() > 1), ..first })
+    }
+
+    /// Also returns the archive, if the file is one and no workbook.
+    fn open_file(
+        file: File,
+        options: &Options,
+        max_bytes: u64,
+        work: &'a Work,
+    ) -> Result<(Self, Option<Archive>)> {
+        let input = Self::new(file, options, max_bytes, work)?;
+        if !matches!(input.magic[..], [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]) {
+            return Ok((input, None));
+        }
+        let file = Arc::new(input.seekable()?);
+        let archive = Archive::open(file.try_clone().map_err(unreadable)?, work)?;
+        let workbook = archive.workbook()?;
+        let input =
+            Self { file, packing: Packing::None, workbook, _window: work.account().nothing(), ..input };
+        Ok((input, workbook.is_none().then_some(archive)))
+    }
+
+    fn new(file: File, options: &Options, max_bytes: u64, work: &'a Work) -> Result<Self> {
         let account = work.account();
-        let packing = match magic(rewound(file)?)?[..] {
+        let packing = match magic(rewound(&file)?)?[..] {
             [0x1F, 0x8B, ..] => Packing::Gzip,
             // Only `zstd --long` and `--ultra` need the large window.
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50, 0x2A, 0x4D, 0x18, ..] => {
                 Packing::Zstd(if account.most() >= 1 << 30 { 27 } else { 23 })
             }
-            _ if file.metadata().map_err(unreadable)?.len() > max_bytes => return Err(too_large(max_bytes)),
-            _ => Packing::None,
+            _ => {
+                limits::check_unpacked(file.metadata().map_err(unreadable)?.len(), max_bytes)?;
+                Packing::None
+            }
         };
         let mut input = Self {
-            file,
+            file: Arc::new(file),
             packing,
             encoding: UTF_8,
             byte_order_mark: 0,
@@ -53,6 +136,9 @@ impl<'a> Input<'a> {
             head: Buffer::new(account),
             max_bytes,
             work,
+            workbook: None,
+            member: 0,
+            siblings: None,
             _window: account.reserve(if let Packing::Zstd(log) = packing { 1 << log } else { 0 })?,
         };
         input.magic = magic(input.unpacked()?)?;
@@ -112,16 +198,14 @@ impl<'a> Input<'a> {
     /// The unpacked bytes, for a format that jumps about in them.
     pub fn seekable(&self) -> Result<File> {
         if self.packing == Packing::None {
-            return rewound(self.file)?.try_clone().map_err(unreadable);
+            return rewound(&self.file)?.try_clone().map_err(unreadable);
         }
-        let mut copy = tempfile::tempfile().map_err(unreadable)?;
-        io::copy(&mut self.unpacked()?, &mut copy).map_err(unreadable)?;
-        rewound(&copy)?;
-        Ok(copy)
+        copy(self.unpacked()?)
     }
 
-    fn unpacked(&self) -> Result<Limited<'a>> {
-        let file = rewound(self.file)?;
+    fn unpacked(&self) -> Result<Unpacked<'a>> {
+        rewound(&self.file)?;
+        let file = self.file.clone();
         let bytes: Box<dyn Read + Send> = match self.packing {
             Packing::None => Box::new(file),
             Packing::Gzip => Box::new(flate2::read::MultiGzDecoder::new(file)),
@@ -155,26 +239,29 @@ impl Text<'_> {
 }
 
 /// Fails past the upload limit, and when the work is stopped.
-struct Limited<'a> {
-    bytes: Box<dyn Read + Send + 'a>,
-    read: u64,
-    max_bytes: u64,
-    work: &'a Work,
+pub struct Limited<'a, R> {
+    pub bytes: R,
+    pub read: u64,
+    pub max_bytes: u64,
+    pub work: &'a Work,
 }
 
-impl Read for Limited<'_> {
+type Unpacked<'a> = Limited<'a, Box<dyn Read + Send>>;
+
+impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.work.check().map_err(io::Error::other)?;
         let read = self.bytes.read(buffer)?;
         self.read += read as u64;
-        if self.read > self.max_bytes { Err(io::Error::other(too_large(self.max_bytes))) } else { Ok(read) }
+        limits::check_unpacked(self.read, self.max_bytes).map_err(io::Error::other)?;
+        Ok(read)
     }
 }
 
 /// Decodes into UTF-8. A malformed sequence comes out as a byte that UTF-8 never has, so that the
 /// one check of the text reports it with its line.
 struct Decoded<'a> {
-    bytes: BufReader<Limited<'a>>,
+    bytes: BufReader<Unpacked<'a>>,
     decoder: Option<Decoder>,
 }
 
@@ -208,21 +295,14 @@ fn rewound(mut file: &File) -> Result<&File> {
 
 fn magic(bytes: impl Read) -> Result<Vec<u8>> {
     let mut magic = Vec::new();
-    bytes.take(8).read_to_end(&mut magic).map_err(unreadable)?;
+    bytes.take(MAGIC_BYTES).read_to_end(&mut magic).map_err(unreadable)?;
     Ok(magic)
 }
 
-pub fn too_large(max_bytes: u64) -> Error {
-    Code::TooLarge
-        .because(format!("The data unpacks to more than the limit of {}", ByteSize(max_bytes)))
-        .hint("Send less data, or raise --max-upload.")
-}
-
-fn unreadable(error: io::Error) -> Error {
-    error.downcast().unwrap_or_else(|error| match error.kind() {
-        io::ErrorKind::StorageFull => Code::StorageFull.because("There is no room to unpack the data"),
-        _ => Code::UnreadableData
-            .because(format!("The data cannot be read or unpacked: {error}"))
-            .hint("Check that the file is whole, and send it with `curl --data-binary`."),
-    })
+/// A temporary file with these bytes.
+fn copy(mut bytes: impl Read) -> Result<File> {
+    let mut copy = tempfile::tempfile().map_err(unreadable)?;
+    io::copy(&mut bytes, &mut copy).map_err(unreadable)?;
+    rewound(&copy)?;
+    Ok(copy)
 }

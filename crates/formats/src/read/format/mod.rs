@@ -1,16 +1,23 @@
 //! Bytes into rows, one file for each format.
 
+mod archive;
 mod arff;
+mod arrow;
 mod chunks;
+mod columnar;
 mod delimited;
 mod feeder;
 mod input;
+mod joined;
 mod json;
 mod masks;
+mod nesting;
 mod parquet;
+mod recognize;
 mod split;
 mod spmf;
-mod xlsx;
+mod typed;
+mod workbook;
 
 pub use input::Input;
 pub use split::Splitter;
@@ -20,6 +27,7 @@ use super::options::{DELIMITER, ENCODING, HEADER, Layout, Options, SHEET, SKIP_R
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Error, Result};
 use basketry_engine::page::Note;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A file that can be read as rows, as often as needed.
@@ -55,6 +63,12 @@ pub struct Scan<'a> {
     pub work: &'a Work,
 }
 
+impl Scan<'_> {
+    fn wants(&self, column: usize) -> bool {
+        self.wanted.and_then(|wanted| wanted.get(column)) != Some(&false)
+    }
+}
+
 /// Where rows go. A source cuts its rows into tasks, numbered from 0 in the file's order, and each
 /// of its workers adds the blocks of one task and then closes that task.
 pub trait Sink: Sync {
@@ -77,54 +91,26 @@ pub enum Format {
     Arff,
     Spmf,
     Xlsx,
+    Xlsb,
+    Xls,
+    Ods,
     Parquet,
+    Arrow,
 }
 
 impl Format {
-    /// The format that the first bytes show.
-    pub fn of(input: &Input, options: &Options) -> Result<Self> {
-        let head = input.head();
-        let is_markup = |tag: &str| {
-            head.trim_ascii_start()
-                .get(..tag.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()))
-        };
-        let other = |what: &str, hint: &str| {
-            Err(Code::UnreadableData.because(format!("The data is {what}")).hint(hint))
-        };
-        match input.magic() {
-            [b'P', b'K', 3, 4, ..] => Ok(Self::Xlsx),
-            [b'P', b'A', b'R', b'1', next, ..] if next.is_ascii_control() || head.contains(&0) => {
-                Ok(Self::Parquet)
-            }
-            [0xD0, 0xCF, 0x11, 0xE0, ..] => other(
-                "an old (xls) or password-protected workbook",
-                "Save it as xlsx or CSV, with no password.",
-            ),
-            _ if head.contains(&0) => other(
-                "not text in a known format: it has zero bytes",
-                "For UTF-16 with no byte-order mark, pass `encoding=utf-16le`.",
-            ),
-            _ if ["<?xml", "<!doctype", "<html", "```"].into_iter().any(is_markup) => {
-                other("HTML, XML or Markdown", "Send the data file itself, not a page that shows it.")
-            }
-            _ if json::is_json(head) && (options.delimiter.is_none() || head.contains(&b'"')) => {
-                Ok(Self::Json)
-            }
-            _ if arff::is_arff(head) => Ok(Self::Arff),
-            _ if spmf::is_spmf(head) => Ok(Self::Spmf),
-            _ => Ok(Self::Delimited),
-        }
-    }
-
     /// Whether the format's rows are lines of text.
     pub fn has_lines(self) -> bool {
         matches!(self, Self::Delimited | Self::Arff | Self::Spmf)
     }
 
     /// Opens the input, and writes into `options` what the file itself settles.
-    pub fn open<'a>(self, input: Input<'a>, options: &mut Options) -> Result<Box<dyn Source + 'a>> {
-        let is_text = !matches!(self, Self::Xlsx | Self::Parquet);
+    pub fn open<'a>(self, mut input: Input<'a>, options: &mut Options) -> Result<Box<dyn Source + 'a>> {
+        if let Some(members) = input.siblings.take() {
+            return Ok(Box::new(joined::Joined::open(self, input, members, options)?));
+        }
+        let is_text = self.has_lines() || self == Self::Json;
+        let is_workbook = matches!(self, Self::Xlsx | Self::Xlsb | Self::Xls | Self::Ods);
         if is_text {
             options.encoding = Some(input.encoding().name().to_lowercase());
         }
@@ -133,12 +119,17 @@ impl Format {
                 Box::new(delimited::Delimited::new(input, options.delimiter()?.unwrap_or(b',')))
             }
             Self::Json => Box::new(json::Json::open(input, options)?),
-            Self::Arff => Box::new(arff::Arff::open(input)?),
-            Self::Spmf => Box::new(spmf::Spmf::open(input)?),
-            Self::Xlsx => Box::new(xlsx::Xlsx::open(input, &mut options.sheet)?),
-            Self::Parquet => Box::new(parquet::Parquet::open(input)?),
+            Self::Arff => Box::new(arff::Arff::open(input, options)?),
+            Self::Spmf => Box::new(spmf::Spmf::open(input, options)?),
+            Self::Xlsx | Self::Xlsb | Self::Xls | Self::Ods => {
+                Box::new(workbook::Sheet::open(self, input, &mut options.sheet)?)
+            }
+            Self::Parquet => Box::new(parquet::Parquet::open(input, options)?),
+            Self::Arrow => Box::new(arrow::Arrow::open(input, options)?),
         };
         let is_named = source.names().is_some();
+        let are_bare_lists =
+            source.layout() == Some(Layout::Baskets) && source.names().is_some_and(|names| names.len() == 1);
         let is_spmf = |delimiter: &String| self == Self::Spmf && delimiter == "space";
         let misfits = [
             (
@@ -146,14 +137,10 @@ impl Format {
                 options.delimiter.as_ref().is_some_and(|given| self != Self::Delimited && !is_spmf(given)),
             ),
             (ENCODING, options.encoding.is_some() && !is_text),
-            (SHEET, options.sheet.is_some() && self != Self::Xlsx),
+            (SHEET, options.sheet.is_some() && !is_workbook),
             (SKIP_ROWS, options.skip_rows.is_some_and(|rows| rows > 0) && is_named),
             // Bare lists have no header, and other named columns always do.
-            (
-                HEADER,
-                options.header.is_some_and(|header| header == (source.layout() == Some(Layout::Baskets)))
-                    && is_named,
-            ),
+            (HEADER, options.header.is_some_and(|header| header == are_bare_lists) && is_named),
         ];
         match misfits.into_iter().find(|(_, is_misfit)| *is_misfit) {
             Some((param, _)) => {
@@ -170,14 +157,16 @@ impl Format {
             Self::Arff => "ARFF",
             Self::Spmf => "SPMF",
             Self::Xlsx => "an xlsx workbook",
+            Self::Xlsb => "an xlsb workbook",
+            Self::Xls => "an xls workbook",
+            Self::Ods => "an ods workbook",
             Self::Parquet => "Parquet",
+            Self::Arrow => "Arrow",
         }
     }
 
     fn damaged(self, cause: impl std::fmt::Display) -> Error {
-        Code::UnreadableData
-            .because(format!("The data cannot be read as {}: {cause}", self.name()))
-            .hint("Check that the file is whole, and send it with `curl --data-binary`.")
+        damaged(self.name(), cause)
     }
 
     /// Runs a library's reader, which may panic on a damaged file.
@@ -189,4 +178,22 @@ impl Format {
 /// An error that reads "Line 7 {complaint}", for the line that follows `before` others.
 fn flaw(before: usize, complaint: impl AsRef<str>) -> Error {
     Code::UnreadableData.because(format!("Line {} {}", before + 1, complaint.as_ref()))
+}
+
+const IS_IT_WHOLE: &str = "Check that the file is whole, and send it with `curl --data-binary`.";
+
+fn damaged(what: &str, cause: impl std::fmt::Display) -> Error {
+    // A library's message may quote the file at any length.
+    let detail = format!("The data cannot be read as {what}: {:.300}", cause.to_string());
+    Code::UnreadableData.because(detail).hint(IS_IT_WHOLE)
+}
+
+/// The error that a reader of ours wrapped, or else one about the file.
+fn unreadable(error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| match error.kind() {
+        io::ErrorKind::StorageFull => Code::StorageFull.because("There is no room to unpack the data"),
+        _ => Code::UnreadableData
+            .because(format!("The data cannot be read or unpacked: {error}"))
+            .hint(IS_IT_WHOLE),
+    })
 }

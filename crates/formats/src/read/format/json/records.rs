@@ -1,193 +1,172 @@
-//! The records of a JSON document, or of a run of documents, one at a time.
+//! The records of a JSON document of any shape. Where it has no objects for them, they are built.
 
-use crate::read::block::{Block, line_of};
-use crate::read::format::chunks::{checked, too_long};
-use crate::read::format::input::Text;
-use crate::read::format::{Input, flaw};
-use crate::read::limits;
-use basketry_base::budget::Buffer;
-use basketry_base::error::{Error, Result};
-use serde::de::IgnoredAny;
-use std::ops::Range;
+use super::outline::Shape;
+use super::values::scalar;
+use super::window::{Record, Window};
+use crate::read::format::{Input, typed};
+use basketry_base::budget::{Account, Buffer};
+use basketry_base::error::Result;
+use serde_json::Value;
+use std::hash::BuildHasher;
 
-/// Keys under which a document may hold its list of records.
-const WRAPPERS: [&str; 7] = ["transactions", "baskets", "orders", "data", "records", "rows", "results"];
+type Visit<'v> = &'v mut dyn FnMut(&Record) -> Result<bool>;
 
-/// A window on the text, which holds at least the value that is being read.
-pub struct Records<'a> {
-    text: Text<'a>,
-    window: Buffer<u8>,
-    at: usize,
-    /// How many lines have left the window.
-    lines: usize,
-    is_end: bool,
-    /// Whether the window keeps what it has passed, for a second look.
-    keeps_all: bool,
-}
-
-/// One record's valid JSON.
-pub struct Record<'a> {
-    pub json: &'a str,
-    records: &'a Records<'a>,
-    start: usize,
-}
-
-impl Record<'_> {
-    /// An error that reads "Line 7 {complaint}".
-    pub fn flaw(&self, complaint: &str) -> Error {
-        flaw(self.records.line_of(self.start), complaint)
+/// Calls `visit` with each record until it returns false.
+pub fn each(input: &Input, shape: &Shape, visit: Visit) -> Result<()> {
+    let (window, account) = (&mut Window::new(input)?, input.work.account());
+    loop {
+        let goes_on = match shape {
+            Shape::Sequence => visit(&window.record()?)?,
+            Shape::List => within(window, &[], visit)?,
+            Shape::Wrapped(path) => within(window, path, visit)?,
+            Shape::Split => split(window, account, visit)?,
+            Shape::ListsById | Shape::ObjectsByKey { .. } => keyed(window, shape, account, visit)?,
+            Shape::Columns => columns(window, account, visit)?,
+        };
+        if !goes_on || window.peek()?.is_none() {
+            return Ok(());
+        }
+        if !matches!(shape, Shape::Sequence | Shape::Wrapped(_)) {
+            return window.expect_end();
+        }
     }
 }
 
-impl<'a> Records<'a> {
-    /// Calls `visit` with each record until it returns false.
-    pub fn each(input: &Input<'a>, mut visit: impl FnMut(&Record) -> Result<bool>) -> Result<()> {
-        let window = Buffer::new(input.work.account());
-        let mut records =
-            Self { text: input.text()?, window, at: 0, lines: 0, is_end: false, keeps_all: true };
-        let is_wrapped = records.enter_wrapper()?;
-        let is_list = is_wrapped || records.enter_list()?;
-        records.keeps_all = false;
-        let mut has_more = if is_list { !records.take(b']')? } else { true };
-        while has_more {
-            let range = records.value()?;
-            let json = checked(&records.window[range.clone()], 0)
-                .or_else(|_| checked(&records.window, records.lines))?;
-            if !visit(&Record { json, records: &records, start: range.start })? {
-                return Ok(());
+/// The elements of the list that `path` leads to.
+fn within(window: &mut Window, path: &[String], visit: Visit) -> Result<bool> {
+    let Some((wanted, rest)) = path.split_first() else {
+        return window.each_member(|window, _| visit(&window.record()?));
+    };
+    let mut is_found = false;
+    let goes_on = window.each_member(|window, key| {
+        is_found |= key == wanted;
+        if key == wanted { within(window, rest, visit) } else { skip(window) }
+    })?;
+    if is_found {
+        Ok(goes_on)
+    } else {
+        Err(window.flaw(&format!("ends a document that lacks the first one's {wanted:.80?}")))
+    }
+}
+
+/// Passes over a value, which may be longer than a record if it is a list or an object.
+fn skip(window: &mut Window) -> Result<bool> {
+    match window.peek()? {
+        Some(b'[' | b'{') => window.each_member(|window, _| window.record().map(|_| true)),
+        _ => window.record().map(|_| true),
+    }
+}
+
+fn keyed(window: &mut Window, shape: &Shape, account: &Account, visit: Visit) -> Result<bool> {
+    let mut built = Buffer::new(account);
+    window.each_member(|window, key| {
+        let (record, id) = (window.record()?, Value::from(key));
+        built.clear();
+        match (shape, record.json.strip_prefix('{').map(str::trim_start)) {
+            (Shape::ListsById, _) => {
+                typed::display(format_args!(r#"{{"id":{id},"items":{}}}"#, record.json), &mut built)?
             }
-            has_more = if is_list { records.take(b',')? } else { records.peek()?.is_some() };
-            if is_list && !has_more {
-                records.expect(b']')?;
+            // An `id` of the object's own comes later, and so stands.
+            (Shape::ObjectsByKey { has_ids: true }, Some(rest)) => {
+                let comma = if rest == "}" { "" } else { "," };
+                typed::display(format_args!(r#"{{"id":{id}{comma}{rest}"#), &mut built)?;
             }
+            _ => return visit(&record),
         }
-        if is_wrapped {
-            while records.take(b',')? {
-                records.key()?;
-                records.value()?;
-            }
-            records.expect(b'}')?;
+        visit(&window.built(&built)?)
+    })
+}
+
+/// Pieces of JSON, one after another.
+struct Pieces {
+    text: Buffer<u8>,
+    ends: Buffer<usize>,
+}
+
+impl Pieces {
+    fn new(account: &Account) -> Self {
+        Self { text: Buffer::new(account), ends: Buffer::new(account) }
+    }
+
+    fn push(&mut self, json: impl std::fmt::Display) -> Result<()> {
+        typed::display(json, &mut self.text)?;
+        self.ends.push(self.text.len())
+    }
+
+    fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    fn get(&self, index: usize) -> &[u8] {
+        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+
+    /// Builds an object with these pieces as its keys.
+    fn build<'v>(&self, value: impl Fn(usize) -> &'v [u8], object: &mut Buffer<u8>) -> Result<()> {
+        object.clear();
+        object.push(b'{')?;
+        for index in 0..self.len() {
+            let comma: &[u8] = if index == 0 { b"" } else { b"," };
+            [comma, self.get(index), b":", value(index)]
+                .into_iter()
+                .try_for_each(|part| object.extend_from_slice(part))?;
         }
-        records
-            .peek()?
-            .map_or(Ok(()), |_| Err(records.invalid(records.at, "more follows the document's end")))
+        object.push(b'}')
     }
+}
 
-    /// Moves into `{…, "transactions": [`, if the text starts so.
-    fn enter_wrapper(&mut self) -> Result<bool> {
-        let mut has_member = self.take(b'{')? && self.peek()? != Some(b'}');
-        while has_member {
-            let key = self.key()?;
-            let value = self.at;
-            if WRAPPERS.contains(&key.as_str()) && self.take(b'[')? {
-                let next = self.peek()?;
-                if matches!(next, Some(b'[' | b'{')) || key == WRAPPERS[0] && next == Some(b']') {
-                    return Ok(true);
-                }
+fn split(window: &mut Window, account: &Account, visit: Visit) -> Result<bool> {
+    let (mut names, mut values, mut built) =
+        (Pieces::new(account), Pieces::new(account), Buffer::new(account));
+    window.each_member(|window, key| match &*key.to_ascii_lowercase() {
+        "columns" => window.each_member(|window, _| {
+            let name = window.record()?;
+            names.push(Value::from(scalar(&name, name.json)?)).map(|()| true)
+        }),
+        "data" => window.each_member(|window, _| {
+            values.text.clear();
+            values.ends.clear();
+            window.each_member(|window, _| values.push(window.record()?.json).map(|()| true))?;
+            if values.len() != names.len() {
+                return Err(window.flaw(&format!(
+                    "ends a row of {} values, after {} `columns`",
+                    values.len(),
+                    names.len()
+                )));
             }
-            self.at = value;
-            self.value()?;
-            has_member = self.take(b',')?;
-        }
-        self.at = 0;
-        Ok(false)
-    }
+            names.build(|column| values.get(column), &mut built)?;
+            visit(&window.built(&built)?)
+        }),
+        _ => skip(window),
+    })
+}
 
-    /// Moves into a list of records, unless the list is itself the first record.
-    fn enter_list(&mut self) -> Result<bool> {
-        if self.take(b'[')? {
-            let inside = self.at;
-            if matches!(self.peek()?, Some(b'[' | b'{')) || self.take(b']')? && self.peek()?.is_none() {
-                self.at = inside;
-                return Ok(true);
-            }
-        }
-        self.at = 0;
-        Ok(false)
-    }
-
-    /// A member's name in lower case, and the colon after it.
-    fn key(&mut self) -> Result<String> {
-        let range = self.value()?;
-        let key = serde_json::from_slice::<String>(&self.window[range.clone()])
-            .map_err(|_| self.invalid(range.start, "expected a name in quotes"))?;
-        self.expect(b':')?;
-        Ok(key.to_lowercase())
-    }
-
-    /// Passes over one value. Its nesting costs no stack, however deep.
-    fn value(&mut self) -> Result<Range<usize>> {
-        self.peek()?;
-        loop {
-            let mut values =
-                serde_json::Deserializer::from_slice(&self.window[self.at..]).into_iter::<IgnoredAny>();
-            let (outcome, end) = (values.next(), self.at + values.byte_offset());
-            match outcome {
-                // A number that touches the window's end may go on.
-                Some(Ok(_)) if end < self.window.len() || self.is_end => {
-                    return Ok(std::mem::replace(&mut self.at, end)..end);
-                }
-                Some(Err(error)) if self.is_end || !self.is_at_edge(&error) => {
-                    let message = error.to_string();
-                    let cause = message.split(" at line").next().unwrap_or_default();
-                    let line = self.line_of(self.at) + error.line().saturating_sub(1);
-                    return Err(flaw(line, format!("is not valid JSON: {cause}")));
-                }
-                None if self.is_end => return Err(self.invalid(self.at, "it ends too soon")),
-                _ => self.read_more()?,
-            }
-        }
-    }
-
-    /// Whether more text could mend `error`. A number that is cut short, like `1.`, is reported as a bad one.
-    fn is_at_edge(&self, error: &serde_json::Error) -> bool {
-        error.is_eof() || matches!(self.window.last(), Some(b'.' | b'-' | b'+' | b'e' | b'E'))
-    }
-
-    fn peek(&mut self) -> Result<Option<u8>> {
-        loop {
-            self.at = self.window.len() - self.window[self.at..].trim_ascii_start().len();
-            if self.at < self.window.len() || self.is_end {
-                return Ok(self.window.get(self.at).copied());
-            }
-            self.read_more()?;
-        }
-    }
-
-    fn take(&mut self, byte: u8) -> Result<bool> {
-        let is_next = self.peek()? == Some(byte);
-        self.at += usize::from(is_next);
-        Ok(is_next)
-    }
-
-    fn expect(&mut self, byte: u8) -> Result<()> {
-        if self.take(byte)? {
-            Ok(())
+/// No row is complete before the last column, so all are held.
+fn columns(window: &mut Window, account: &Account, visit: Visit) -> Result<bool> {
+    let (mut names, mut values, mut built) =
+        (Pieces::new(account), Pieces::new(account), Buffer::new(account));
+    let mut first = None;
+    window.each_member(|window, name| {
+        names.push(Value::from(name))?;
+        // How many rows the column has, and a hash of their labels.
+        let (mut rows, mut labels) = (0, 0);
+        window.each_member(|window, label| {
+            (rows, labels) = (rows + 1, foldhash::quality::FixedState::default().hash_one((labels, label)));
+            values.push(window.record()?.json).map(|()| true)
+        })?;
+        let is_even = *first.get_or_insert((rows, labels)) == (rows, labels);
+        if is_even {
+            Ok(true)
         } else {
-            Err(self.invalid(self.at, &format!("expected `{}`", char::from(byte))))
+            Err(window.flaw(&format!("ends the column {name:.80?}, whose rows are not the first column's")))
+        }
+    })?;
+    let rows = first.map_or(0, |(rows, _)| rows);
+    for row in 0..rows {
+        names.build(|column| values.get(column * rows + row), &mut built)?;
+        if !visit(&window.built(&built)?)? {
+            return Ok(false);
         }
     }
-
-    fn read_more(&mut self) -> Result<()> {
-        if !self.keeps_all {
-            self.lines += memchr::memchr_iter(b'\n', &self.window[..self.at]).count();
-            self.window.copy_within(self.at.., 0);
-            self.window.truncate(self.window.len() - std::mem::take(&mut self.at));
-        }
-        let held = self.window.len();
-        if held > limits::ROW_BYTES {
-            return Err(too_long(self.line_of(self.at)));
-        }
-        self.is_end =
-            self.text.fill(&mut self.window, held.min(limits::ROW_BYTES - held).max(Block::BYTES))?;
-        Ok(())
-    }
-
-    fn line_of(&self, offset: usize) -> usize {
-        self.lines + line_of(&self.window, offset)
-    }
-
-    fn invalid(&self, offset: usize, cause: &str) -> Error {
-        flaw(self.line_of(offset), format!("is not valid JSON: {cause}"))
-    }
+    Ok(true)
 }

@@ -1,119 +1,269 @@
 //! One column of a row group into the cells of a block.
 
+use super::damaged;
+use super::decoder::Decoder;
 use super::dictionary::{self, Dictionary};
-use super::{damaged, text};
+use super::pages::{Pages, Split};
 use crate::read::block::{Block, LIST_MARK, Span};
-use basketry_base::budget::{Account, Buffer};
+use crate::read::format::columnar::{Column, LINE_MARK};
+use crate::read::format::typed::{self, Notation};
+use basketry_base::budget::{Buffer, Reservation};
 use basketry_base::error::Result;
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::DataType;
-use parquet::file::reader::RowGroupReader;
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
+use parquet::data_type::{
+    BoolType, ByteArrayType, DataType, DoubleType, FixedLenByteArrayType, FloatType, Int32Type, Int64Type,
+    Int96Type,
+};
 use parquet::schema::types::ColumnDescriptor;
 
-pub trait Column {
-    /// Fills the cell at `column` in each of the block's rows, which are `width` cells wide.
-    fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()>;
+/// What one of the library's decoders holds beside its pages and its values.
+const DECODER_BYTES: usize = 6 << 10;
+
+/// A column that is yet to be given its type.
+pub struct Untyped<'a> {
+    pub pages: Pages<'a>,
+    /// Whether it is a field of the order lines.
+    pub is_in_line: bool,
+    /// The most levels to decode at once.
+    pub step: usize,
 }
 
-pub fn open(group: &dyn RowGroupReader, column: usize, account: &Account) -> Result<Box<dyn Column>> {
-    let chunk = group.metadata().column(column);
-    let about = chunk.column_descr();
-    if dictionary::covers(chunk) {
-        let (dictionary, positions) =
-            Dictionary::read(group.get_column_page_reader(column).map_err(damaged)?, about, account)?;
-        return Ok(typed(positions, about, move |&position, cell| {
-            cell.extend_from_slice(dictionary.get(position))
-        }));
+impl<'a> Untyped<'a> {
+    pub fn open(mut self) -> Result<Box<dyn Column + 'a>> {
+        let about = self.pages.chunk.column_descr();
+        let (notation, is_text) = (notation(about), about.converted_type() == ConvertedType::UTF8);
+        let bytes = move |bytes: &[u8], cell: &mut Buffer<u8>| match is_text {
+            true if bytes.is_ascii() || str::from_utf8(bytes).is_ok() => cell.extend_from_slice(bytes),
+            true => Err(damaged("a column of text is not UTF-8")),
+            false => notation.bytes(bytes, cell),
+        };
+        if dictionary::covers(self.pages.chunk) {
+            let (dictionary, positions) = Dictionary::read(&mut self.pages, bytes)?;
+            return self.with(positions, true, move |&position, cell| {
+                cell.extend_from_slice(dictionary.get(position))
+            });
+        }
+        match about.physical_type() {
+            Physical::BOOLEAN => self.typed::<BoolType>(|&value, cell| {
+                cell.extend_from_slice(if value { b"true" } else { b"false" })
+            }),
+            Physical::INT32 => self.typed::<Int32Type>(move |&value, cell| {
+                notation.integer(
+                    if notation == Notation::Unsigned { (value as u32).into() } else { value.into() },
+                    cell,
+                )
+            }),
+            Physical::INT64 => self.typed::<Int64Type>(move |&value, cell| notation.integer(value, cell)),
+            Physical::INT96 => self.typed::<Int96Type>(|value, cell| {
+                Notation::Timestamp(1_000_000).integer(value.to_micros(), cell)
+            }),
+            Physical::FLOAT => self.typed::<FloatType>(|&value, cell| typed::float(value, cell)),
+            Physical::DOUBLE => self.typed::<DoubleType>(|&value, cell| typed::float(value, cell)),
+            Physical::BYTE_ARRAY => self.typed::<ByteArrayType>(move |value, cell| bytes(value.data(), cell)),
+            Physical::FIXED_LEN_BYTE_ARRAY => {
+                self.typed::<FixedLenByteArrayType>(move |value, cell| bytes(value.data(), cell))
+            }
+        }
     }
-    let meaning = text::Meaning::of(about);
-    let is_unsigned = meaning == text::Meaning::Unsigned;
-    Ok(match group.get_column_reader(column).map_err(damaged)? {
-        ColumnReader::BoolColumnReader(reader) => {
-            typed(reader, about, |value, cell| text::display(value, cell))
-        }
-        ColumnReader::Int32ColumnReader(reader) => typed(reader, about, move |&value, cell| {
-            meaning.integer(if is_unsigned { i64::from(value as u32) } else { value.into() }, cell)
-        }),
-        ColumnReader::Int64ColumnReader(reader) => {
-            typed(reader, about, move |&value, cell| meaning.integer(value, cell))
-        }
-        ColumnReader::Int96ColumnReader(reader) => typed(reader, about, |value, cell| {
-            text::Meaning::Timestamp(1_000_000).integer(value.to_micros(), cell)
-        }),
-        ColumnReader::FloatColumnReader(reader) => {
-            typed(reader, about, |&value, cell| text::float(value, cell))
-        }
-        ColumnReader::DoubleColumnReader(reader) => {
-            typed(reader, about, |&value, cell| text::float(value, cell))
-        }
-        ColumnReader::ByteArrayColumnReader(reader) => {
-            typed(reader, about, move |value, cell| meaning.bytes(value.data(), cell))
-        }
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            typed(reader, about, move |value, cell| meaning.bytes(value.data(), cell))
-        }
-    })
+
+    fn typed<T: DataType>(
+        self,
+        write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
+    ) -> Result<Box<dyn Column + 'a>> {
+        let about = self.pages.chunk.column_descr();
+        self.with(Decoder::<T>::new(about.self_type_ptr(), about.max_def_level()), false, write)
+    }
+
+    fn with<T: DataType>(
+        self,
+        decoder: Decoder<T>,
+        has_only_positions: bool,
+        write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
+    ) -> Result<Box<dyn Column + 'a>> {
+        let Self { pages, is_in_line, step } = self;
+        let (about, account) = (pages.chunk.column_descr(), pages.account);
+        let (defined, depth) = (about.max_def_level(), about.max_rep_level());
+        let repetitions =
+            (depth > 0).then(|| Decoder::of_positions(depth as u32 + 1, 0, account).map(Box::new));
+        let memory =
+            account.reserve((DECODER_BYTES << u8::from(depth > 0)) + 2 * step * (size_of::<T::T>() + 6))?;
+        let levels = Levels {
+            decoder,
+            repetitions: repetitions.transpose()?,
+            has_only_positions,
+            has_begun: has_only_positions,
+            left: 0,
+            page_memory: account.nothing(),
+            memory,
+            pages,
+        };
+        Ok(if depth == 0 {
+            Box::new(Flat { levels, write, defined })
+        } else {
+            Box::new(Repeated { levels, write, defined, depth, is_in_line, step, len: 0, level: 0, value: 0 })
+        })
+    }
 }
 
-fn typed<T: DataType>(
-    reader: ColumnReaderImpl<T>,
-    about: &ColumnDescriptor,
-    write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'static,
-) -> Box<dyn Column> {
-    let (values, definitions, repetitions) = Default::default();
-    let (defined, is_list) = (about.max_def_level(), about.max_rep_level() > 0);
-    Box::new(Typed { reader, write, defined, is_list, values, definitions, repetitions })
+fn notation(column: &ColumnDescriptor) -> Notation {
+    let ticks = |unit: &TimeUnit| match unit {
+        TimeUnit::MILLIS => 1000,
+        TimeUnit::MICROS => 1_000_000,
+        TimeUnit::NANOS => 1_000_000_000,
+    };
+    match (column.logical_type_ref(), column.converted_type()) {
+        (Some(LogicalType::Timestamp(it)), _) => Notation::Timestamp(ticks(&it.unit)),
+        (Some(LogicalType::Time(it)), _) => Notation::TimeOfDay(ticks(&it.unit)),
+        (Some(LogicalType::Uuid), _) => Notation::Uuid,
+        (Some(LogicalType::Float16), _) => Notation::Float16,
+        (_, ConvertedType::TIMESTAMP_MILLIS) => Notation::Timestamp(1000),
+        (_, ConvertedType::TIMESTAMP_MICROS) => Notation::Timestamp(1_000_000),
+        (_, ConvertedType::TIME_MILLIS) => Notation::TimeOfDay(1000),
+        (_, ConvertedType::TIME_MICROS) => Notation::TimeOfDay(1_000_000),
+        (_, ConvertedType::DATE) => Notation::Date,
+        (_, ConvertedType::DECIMAL) => Notation::Decimal(column.type_scale()),
+        (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Notation::Unsigned,
+        _ => Notation::Plain,
+    }
 }
 
-struct Typed<T: DataType, Write> {
-    reader: ColumnReaderImpl<T>,
+/// A column's levels and values, a few at a time. There is a level for each value, null or empty list.
+struct Levels<'a, T: DataType> {
+    pages: Pages<'a>,
+    decoder: Decoder<T>,
+    repetitions: Option<Box<Decoder<Int32Type>>>,
+    has_only_positions: bool,
+    /// Whether there was a page, after which no dictionary may come.
+    has_begun: bool,
+    /// How many levels of the current page are yet to be decoded.
+    left: usize,
+    page_memory: Reservation,
+    memory: Reservation,
+}
+
+impl<T: DataType> Levels<'_, T> {
+    /// Decodes up to `most` levels and returns how many, which is 0 at the column's end.
+    fn decode(&mut self, most: usize) -> Result<usize> {
+        while self.left == 0 {
+            let Some(page) = self.pages.next()? else { return Ok(0) };
+            self.begin(page)?;
+        }
+        let count = most.min(self.left);
+        self.left -= count;
+        self.decoder.decode(count)?;
+        self.repetitions.as_mut().map_or(Ok(()), |repetitions| repetitions.decode(count))?;
+        Ok(count)
+    }
+
+    fn begin(&mut self, Split { page, repetitions, memory }: Split) -> Result<()> {
+        let (count, is_first) = (page.num_values(), !std::mem::replace(&mut self.has_begun, true));
+        if page.is_dictionary_page() {
+            if !is_first {
+                return Err(damaged("a dictionary is out of place"));
+            }
+            self.memory.grow(count as usize * size_of::<T::T>())?;
+            self.decoder.push(page);
+        } else if count > 0 {
+            if self.has_only_positions && !dictionary::is_positions(page.encoding()) {
+                return Err(damaged("a page's encoding is not the declared one"));
+            }
+            if let Some(decoder) = &self.repetitions {
+                let depth = self.pages.chunk.column_descr().max_rep_level();
+                decoder.push_levels(&repetitions, count, depth, self.pages.account)?;
+            }
+            // The library keeps its room for lengths from one page to the next.
+            if memory.bytes() > self.page_memory.bytes() {
+                self.page_memory = memory;
+            }
+            self.left = count as usize;
+            self.decoder.push(page);
+        }
+        Ok(())
+    }
+}
+
+const TOO_FEW_ROWS: &str = "a column has fewer rows than its group";
+
+struct Flat<'a, T: DataType, Write> {
+    levels: Levels<'a, T>,
     write: Write,
     /// The definition level of a value that is not null.
     defined: i16,
-    is_list: bool,
-    values: Vec<T::T>,
-    definitions: Vec<i16>,
-    repetitions: Vec<i16>,
 }
 
-impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> Column for Typed<T, Write> {
+impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> Column for Flat<'_, T, Write> {
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()> {
-        let Self { reader, write, defined, values, definitions, repetitions, .. } = self;
-        values.clear();
-        definitions.clear();
-        repetitions.clear();
-        let rows = block.row_ends.len();
-        let (read, _, levels) =
-            reader.read_records(rows, Some(definitions), Some(repetitions), values).map_err(damaged)?;
-        if read != rows {
-            return Err(damaged("a column has fewer rows than its group"));
-        }
-        let mut values = values.iter();
-        let mut value_at =
-            |level: usize| definitions.get(level).is_none_or(|it| it == defined).then(|| values.next())?;
-        if !self.is_list {
+        let (rows, mut done) = (block.row_ends.len(), 0);
+        while done < rows {
+            let count @ 1.. = self.levels.decode(rows - done)? else { return Err(damaged(TOO_FEW_ROWS)) };
+            let (mut values, definitions) =
+                (self.levels.decoder.values.iter(), &self.levels.decoder.definitions[..]);
             // An order's id and attributes repeat from line to line, and then share their text.
             let (mut last, mut span) = (None, Span::default());
-            for row in 0..rows {
-                if let Some(value) = value_at(row) {
+            for row in 0..count {
+                if definitions.get(row).is_none_or(|&level| level == self.defined)
+                    && let Some(value) = values.next()
+                {
                     if last.replace(value) != Some(value) {
-                        span = block.write(|cell| write(value, cell))?;
+                        span = block.write(|cell| (self.write)(value, cell))?;
                     }
-                    block.cells[row * width + column] = span;
+                    block.cells[(done + row) * width + column] = span;
                 }
             }
-            return Ok(());
-        }
-        let mut rows_begun = 0;
-        for (level, &repetition) in repetitions.iter().enumerate().take(levels) {
-            let span = block.write(|cell| {
-                cell.push(LIST_MARK)?;
-                value_at(level).map_or(Ok(()), |value| write(value, cell))
-            })?;
-            rows_begun += usize::from(repetition == 0 || level == 0);
-            let cell = &mut block.cells[(rows_begun - 1) * width + column];
-            *cell = if repetition == 0 { span } else { Span { end: span.end, ..*cell } };
+            done += count;
         }
         Ok(())
+    }
+}
+
+/// A column within a list.
+struct Repeated<'a, T: DataType, Write> {
+    levels: Levels<'a, T>,
+    write: Write,
+    defined: i16,
+    /// How many lists it is within.
+    depth: i16,
+    is_in_line: bool,
+    step: usize,
+    /// How many levels were decoded last, and which of those levels and of their values come next.
+    len: usize,
+    level: usize,
+    value: usize,
+}
+
+impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> Column for Repeated<'_, T, Write> {
+    fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()> {
+        let (rows, mut begun) = (block.row_ends.len(), 0);
+        loop {
+            let Levels { decoder, repetitions, .. } = &self.levels;
+            let repetitions = repetitions.as_ref().map_or(&[][..], |decoder| &decoder.values);
+            for &repetition in &repetitions[self.level..self.len] {
+                if repetition == 0 && begun == rows {
+                    return Ok(());
+                }
+                let span = block.write(|cell| {
+                    if self.is_in_line && repetition <= 1 {
+                        cell.push(LINE_MARK)?;
+                    }
+                    if self.depth > self.is_in_line.into() {
+                        cell.push(LIST_MARK)?;
+                    }
+                    if decoder.definitions[self.level] == self.defined {
+                        (self.write)(&decoder.values[self.value], cell)?;
+                        self.value += 1;
+                    }
+                    Ok(())
+                })?;
+                self.level += 1;
+                begun += usize::from(repetition == 0);
+                let row = begun.checked_sub(1).ok_or_else(|| damaged("a list has no start"))?;
+                let cell = &mut block.cells[row * width + column];
+                *cell = if repetition == 0 { span } else { Span { end: span.end, ..*cell } };
+            }
+            (self.len, self.level, self.value) = (self.levels.decode(self.step)?, 0, 0);
+            if self.len == 0 {
+                return if begun == rows { Ok(()) } else { Err(damaged(TOO_FEW_ROWS)) };
+            }
+        }
     }
 }

@@ -1,0 +1,158 @@
+//! Weka's ARFF, dense and sparse.
+
+mod syntax;
+
+use super::chunks::Chunks;
+use super::feeder::Feeder;
+use super::{Input, Scan, Source, flaw};
+use crate::read::options::{Layout, Options};
+use crate::read::{limits, value};
+use basketry_base::budget::Reservation;
+use basketry_base::error::{Code, Result};
+use syntax::{Attribute, Kind, keyword, without_comment, word};
+
+/// With more attributes than this, sparse numbers are counts of items, and what says no is not written out.
+const WIDE: usize = 100;
+
+pub fn is_arff(head: &[u8]) -> bool {
+    let mut lines = head.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    // Its licence and description may fill the whole head.
+    lines
+        .find(|line| !line.is_empty() && !line.starts_with(b"%"))
+        .map_or(head.starts_with(b"%"), |line| keyword(&String::from_utf8_lossy(line), "@relation").is_some())
+}
+
+pub struct Arff<'a> {
+    input: Input<'a>,
+    attributes: Vec<Attribute>,
+    /// The attributes whose default a sparse row needs in its cells.
+    defaulted: Vec<usize>,
+    /// The line, from 0, of `@data`.
+    data_line: usize,
+    layout: Option<Layout>,
+    _memory: Reservation,
+}
+
+impl<'a> Arff<'a> {
+    pub fn open(input: Input<'a>, options: &Options) -> Result<Self> {
+        let (mut attributes, mut memory) = (Vec::new(), input.work.account().nothing());
+        let (mut data_line, mut is_sparse) = (None, false);
+        Chunks::each_line(&input, |before, line| {
+            let line = without_comment(line);
+            if line.is_empty() || keyword(line, "@relation").is_some() {
+                return Ok(true);
+            }
+            if data_line.is_some() {
+                is_sparse = line.starts_with('{');
+                return Ok(false);
+            }
+            if keyword(line, "@data").is_some() {
+                data_line = Some(before);
+                return Ok(true);
+            }
+            limits::check_columns(attributes.len() + 1)?;
+            let declaration = keyword(line, "@attribute").ok_or("is not `@attribute` or `@data`");
+            let attribute =
+                declaration.and_then(Attribute::parse).map_err(|complaint| flaw(before, complaint))?;
+            memory.grow(2 * (attribute.name.len() + attribute.default.len()) + 256)?;
+            attributes.push(attribute);
+            Ok(true)
+        })?;
+        let data_line =
+            data_line.ok_or_else(|| Code::UnreadableData.because("The ARFF file has no `@data` line"))?;
+        let layout = layout(&attributes, is_sparse);
+        let is_onehot = options.layout.or(layout.filter(|_| options.bins.is_empty())) == Some(Layout::Onehot);
+        let is_needed = |attribute: &Attribute| {
+            let says_no = value::mark(&attribute.default).is_some_and(|(_, is_yes)| !is_yes);
+            let is_described =
+                options.attribute_column.iter().any(|name| name.eq_ignore_ascii_case(&attribute.name));
+            !attribute.default.is_empty()
+                && (!is_onehot || attributes.len() <= WIDE || !says_no || is_described)
+        };
+        let defaulted = (0..attributes.len()).filter(|&column| is_needed(&attributes[column])).collect();
+        Ok(Self { input, attributes, defaulted, data_line, layout, _memory: memory })
+    }
+
+    fn dense(&self, before: usize, line: &str, rows: &mut Feeder) -> Result<()> {
+        let separator = [',', '\t'].into_iter().find(|&separator| line.contains(separator)).unwrap_or(' ');
+        let mut values = value::elements(line, separator);
+        for (column, attribute) in self.attributes.iter().enumerate() {
+            let value =
+                values.next().ok_or_else(|| flaw(before, "has fewer values than there are attributes"))?;
+            rows.set(column, &attribute.text(&value))?;
+        }
+        values.next().map_or(Ok(()), |_| Err(flaw(before, "has more values than there are attributes")))
+    }
+
+    fn sparse(&self, before: usize, line: &str, rows: &mut Feeder) -> Result<()> {
+        let malformed =
+            || flaw(before, "is not a sparse row like `{0 a, 3 b}` within the declared attributes");
+        self.defaulted.iter().try_for_each(|&column| rows.set(column, &self.attributes[column].default))?;
+        let mut rest = line[1..].trim_start();
+        while !rest.starts_with('}') {
+            let (column, after) = rest.split_once(char::is_whitespace).ok_or_else(malformed)?;
+            let column: usize =
+                column.parse().ok().filter(|&at| at < self.attributes.len()).ok_or_else(malformed)?;
+            let (value, after) = word(after, |c| c == ',' || c == '}');
+            rows.set(column, &self.attributes[column].text(&value))?;
+            rest = after.strip_prefix(',').unwrap_or(after).trim_start();
+        }
+        if rest == "}" { Ok(()) } else { Err(malformed()) }
+    }
+}
+
+/// The layout that the declarations show. Numbers may be marks, and text may be ids, so those need a look.
+fn layout(attributes: &[Attribute], is_sparse: bool) -> Option<Layout> {
+    let count = |kind| attributes.iter().filter(|attribute| attribute.kind == kind).count();
+    let (all, marks, numbers) = (attributes.len(), count(Kind::Mark), count(Kind::Number));
+    let sparse_marks = marks + if all > WIDE { numbers } else { 0 };
+    if marks == all || is_sparse && sparse_marks * 2 > all {
+        return Some(Layout::Onehot);
+    }
+    (!is_sparse && marks + numbers < all && count(Kind::Text) == 0).then_some(Layout::Table)
+}
+
+/// Splits off the `, {3}` with which a row says how many instances it stands for.
+fn weighed(before: usize, line: &str) -> Result<(&str, u32)> {
+    let split = line.strip_suffix('}').and_then(|line| line.rsplit_once('{'));
+    let Some((row, weight)) = split.filter(|(row, _)| row.trim_end().ends_with([',', '}'])) else {
+        return Ok((line, 1));
+    };
+    let weight = value::without_point(weight.trim()).parse();
+    let weight = weight
+        .map_err(|_| flaw(before, "gives its row a weight that is not a whole number of transactions"))?;
+    Ok((row.trim_end().strip_suffix(',').unwrap_or(row).trim_end(), weight))
+}
+
+impl Source for Arff<'_> {
+    fn names(&self) -> Option<Vec<String>> {
+        Some(self.attributes.iter().map(|attribute| attribute.name.clone()).collect())
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        self.layout
+    }
+
+    fn scan(&mut self, scan: &Scan) -> Result<()> {
+        let mut rows = Feeder::of_records(scan, self.input.max_bytes);
+        Chunks::each_line(&self.input, |before, line| {
+            let line = without_comment(line);
+            if before <= self.data_line || line.is_empty() {
+                return Ok(true);
+            }
+            let (line, weight) = weighed(before, line)?;
+            for _ in 0..weight {
+                if line.starts_with('{') {
+                    self.sparse(before, line, &mut rows)?
+                } else {
+                    self.dense(before, line, &mut rows)?
+                }
+                if !rows.end_row()? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })?;
+        rows.flush()
+    }
+}

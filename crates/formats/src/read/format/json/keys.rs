@@ -1,0 +1,150 @@
+//! The tree of the keys that records have, and the columns that it makes.
+
+use super::values::{each_member, is_count, is_object};
+use super::window::Record;
+use crate::read::format::nesting::{self, Field};
+use crate::read::limits;
+use crate::read::options::Options;
+use basketry_base::budget::{Account, Reservation};
+use basketry_base::error::Result;
+use foldhash::HashMap;
+
+/// An object of numbers with this many different keys is a map, and more are not collected.
+const MANY_KEYS: usize = 10_000;
+/// One with fewer is a map only by its name.
+const FEW_KEYS: usize = 5;
+
+/// What the records have at one place.
+#[derive(Default)]
+pub struct Node {
+    pub name: String,
+    /// The nodes of its objects' keys, whether the objects are in a list or not.
+    pub children: HashMap<String, usize>,
+    /// The column of its values that are no objects.
+    pub column: Option<usize>,
+    /// For objects like `{"tea": 2}`, the column of their keys. The next has their values.
+    pub map_column: Option<usize>,
+    has_values: bool,
+    is_list: bool,
+    objects: usize,
+    members: usize,
+    has_more_than_counts: bool,
+}
+
+pub struct Keys {
+    /// The first is the record itself.
+    pub nodes: Vec<Node>,
+    memory: Reservation,
+}
+
+impl Keys {
+    pub fn new(account: &Account) -> Self {
+        Self {
+            nodes: vec![Node { has_more_than_counts: true, ..Node::default() }],
+            memory: account.nothing(),
+        }
+    }
+
+    /// Notes what `json`, a value at `node`, has.
+    pub fn add(&mut self, record: &Record, json: &str, node: usize, depth: usize) -> Result<()> {
+        if depth < limits::DEPTH && is_object(json) {
+            self.nodes[node].objects += 1;
+            return each_member(record, json, |key, json| {
+                let parent = &mut self.nodes[node];
+                parent.members += 1;
+                if !parent.is_large_map() {
+                    parent.has_more_than_counts |= !is_count(json);
+                    let child = self.child(node, key)?;
+                    self.add(record, json, child, depth + 1)?;
+                }
+                Ok(())
+            });
+        }
+        let Some(elements) = json.strip_prefix('[') else {
+            self.nodes[node].has_values |= json != "null";
+            return Ok(());
+        };
+        self.nodes[node].is_list = true;
+        if !elements.contains('{') {
+            self.nodes[node].has_values |= elements.trim_start() != "]";
+            return Ok(());
+        }
+        each_member(record, json, |_, element| {
+            self.nodes[node].has_values |= element.starts_with('[');
+            if element.starts_with('[') { Ok(()) } else { self.add(record, element, node, depth) }
+        })
+    }
+
+    fn child(&mut self, parent: usize, key: &str) -> Result<usize> {
+        if let Some(&child) = self.nodes[parent].children.get(key) {
+            return Ok(child);
+        }
+        let child = self.nodes.len();
+        limits::check_columns(child)?;
+        self.memory.grow(4 * (self.nodes[parent].name.len() + key.len()) + 2 * size_of::<Node>() + 128)?;
+        self.nodes.push(Node { name: Field::child(&self.nodes[parent].name, key), ..Node::default() });
+        self.nodes[parent].children.insert(key.to_owned(), child);
+        Ok(child)
+    }
+
+    /// Gives the nodes their columns, in the order in which their keys first came.
+    pub fn fields(&mut self, options: &Options) -> Vec<Field> {
+        let mut fields = Vec::new();
+        self.add_fields_below(0, None, options, &mut fields);
+        fields
+    }
+
+    fn add_fields_below(
+        &mut self,
+        parent: usize,
+        list_len: Option<usize>,
+        options: &Options,
+        fields: &mut Vec<Field>,
+    ) {
+        let mut children: Vec<_> = self.nodes[parent].children.values().copied().collect();
+        children.sort_unstable();
+        for child in children {
+            let node = &mut self.nodes[child];
+            let in_list = list_len.or(Some(node.name.len()));
+            let list_len = if node.is_list { in_list } else { list_len };
+            // Ignoring an object ignores all that it holds.
+            if !node.has_values
+                && options.ignore_column.iter().any(|name| name.eq_ignore_ascii_case(&node.name))
+            {
+                node.children.clear();
+            }
+            if node.has_values || node.children.is_empty() {
+                node.column = Some(fields.len());
+                fields.push(Field { name: node.name.clone(), list_len, is_count: false });
+            }
+            if node.is_map() {
+                node.map_column = Some(fields.len());
+                node.children.clear();
+                let part = |key, is_count| Field {
+                    name: Field::child(&node.name, key),
+                    list_len: in_list,
+                    is_count,
+                };
+                fields.extend([part("key", false), part("value", true)]);
+            }
+            self.add_fields_below(child, list_len, options, fields);
+        }
+    }
+}
+
+impl Node {
+    fn is_large_map(&self) -> bool {
+        !self.has_more_than_counts && self.children.len() >= MANY_KEYS
+    }
+
+    /// Whether its keys are data, as in `{"tea": 2}`: the usual object has less than half of them.
+    fn is_map(&self) -> bool {
+        let keys = self.children.len();
+        let do_keys_vary = keys >= FEW_KEYS && keys * self.objects > 2 * self.members;
+        // PHP writes an empty map as `[]`, so only a list whose keys never vary is one of objects.
+        let is_named_so = keys > 0
+            && !self.is_list
+            && nesting::is_item_list(self.name.rsplit('.').next().unwrap_or_default());
+        self.is_large_map() || !self.has_more_than_counts && (do_keys_vary || is_named_so)
+    }
+}
