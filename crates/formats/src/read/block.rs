@@ -69,6 +69,27 @@ impl Block {
         text.max(self.cells.len().max(self.row_ends.len()) as u64)
     }
 
+    /// A sparse copy in which each column has moved to its place. Those beyond `places` stay.
+    pub fn reordered(&self, places: &[u32], account: &Account) -> Result<Self> {
+        let mut copy =
+            Self { has_only_records: self.has_only_records, origin: self.origin, ..Self::new(account) };
+        copy.text.extend_from_slice(&self.text)?;
+        let mut moved = Buffer::new(account);
+        for row in self.rows() {
+            moved.clear();
+            moved.extend(
+                row.filled().map(|(column, cell)| (places.get(column).map_or(column as u32, |&it| it), cell)),
+            )?;
+            moved.sort_unstable_by_key(|&(column, _)| column);
+            copy.columns.extend(moved.iter().map(|&(column, _)| column))?;
+            copy.cells.extend(
+                moved.iter().map(|(_, cell)| Span { start: cell.start as u32, end: cell.end as u32 }),
+            )?;
+            copy.end_row()?;
+        }
+        Ok(copy)
+    }
+
     /// The row that holds the cell at this index of `cells`.
     pub fn row_of(&self, cell: usize) -> Row<'_> {
         self.row(self.row_ends.partition_point(|&end| end as usize <= cell))
@@ -170,7 +191,7 @@ impl<'a> Row<'a> {
     pub fn position(self) -> usize {
         match self.block.origin {
             Origin::Lines(before) => {
-                before + line_of(&self.block.text, self.dense.first().map_or(0, |span| span.start as usize))
+                before + line_of(&self.block.text, self.filled().next().map_or(0, |(_, cell)| cell.start))
             }
             Origin::Rows(before) => before + self.index,
         }

@@ -114,7 +114,7 @@ fn is_junk(path: &str) -> bool {
 pub fn unlike(first: &str, other: &str, how: &str) -> Error {
     Code::UnreadableData
         .because(format!("{first:.200?} and {other:.200?} in the zip archive {how}"))
-        .hint("Zip only files with the same columns in the same order, or send one of them.")
+        .hint("Zip only files with the same columns, or send one of them.")
 }
 
 pub fn encrypted_workbook() -> Error {

@@ -80,8 +80,9 @@ impl<'a> Feeder<'a> {
     pub fn end_row(&mut self) -> Result<bool> {
         self.rows += 1;
         if self.rows <= self.scan.skip {
+            self.count()?;
             self.block.clear();
-            return self.scan.work.check().map(|()| true);
+            return Ok(true);
         }
         self.sort_row()?;
         self.block.end_row()?;
@@ -93,11 +94,15 @@ impl<'a> Feeder<'a> {
         Ok(!self.scan.sink.is_full())
     }
 
-    /// Hands on the rows so far. Call it after the last.
-    pub fn flush(&mut self) -> Result<()> {
+    fn count(&mut self) -> Result<()> {
         self.scan.work.check()?;
         self.unpacked += self.block.size();
-        limits::check_unpacked(self.unpacked, self.max_bytes)?;
+        limits::check_unpacked(self.unpacked, self.max_bytes)
+    }
+
+    /// Hands on the rows so far. Call it after the last.
+    pub fn flush(&mut self) -> Result<()> {
+        self.count()?;
         self.scan.sink.add(0, &self.block)?;
         self.scan.sink.close(0, self.tasks)?;
         self.tasks += 1;

@@ -141,7 +141,10 @@ impl Source for Arff<'_> {
                 return Ok(true);
             }
             let (line, weight) = weighed(before, line)?;
-            for _ in 0..weight {
+            for copy in 0..weight {
+                if copy > 0 {
+                    scan.work.check()?;
+                }
                 if line.starts_with('{') {
                     self.sparse(before, line, &mut rows)?
                 } else {

@@ -108,7 +108,7 @@ pub fn without_comment(line: &str) -> &str {
         rest = &from[1..];
         if from.starts_with('%') {
             let is_percent = before.ends_with(|c: char| c.is_ascii_digit())
-                && rest.chars().next().is_none_or(|next| ",}-".contains(next));
+                && rest.trim_start().chars().next().is_none_or(|next| ",}-%".contains(next));
             if !is_percent {
                 return before.trim_end();
             }

@@ -7,7 +7,7 @@ use basketry_base::budget::Reservation;
 use basketry_base::error::Result;
 use std::hash::BuildHasher;
 
-/// Keys under which a document may hold its list of records.
+/// Keys under which a document may hold its list of records. The first three name transactions.
 const WRAPPERS: [&str; 8] =
     ["transactions", "baskets", "orders", "data", "records", "rows", "results", "value"];
 /// How many members of an object are outlined, at each depth.
@@ -61,8 +61,10 @@ pub fn shape(input: &Input) -> Result<Shape> {
     let has_id = members.iter().any(|member| nesting::is_id(&member.key) && !b"[{".contains(&member.start));
     let is_wrapper = |member: &&Outline| {
         let is_empty_list = member.start == b'[' && member.len == 0;
-        (member.has_records() || is_empty_list && member.key.eq_ignore_ascii_case(WRAPPERS[0]))
-            && (is_alone || !has_id)
+        // Documents that follow each other may be orders, with their lines under `rows` or `data`.
+        let holds_transactions = WRAPPERS[..3].iter().any(|key| member.key.eq_ignore_ascii_case(key));
+        (member.has_records() || is_empty_list && holds_transactions)
+            && (is_alone || members.len() == 1 || holds_transactions && !has_id)
     };
     if is_alone
         && named("columns").is_some_and(|columns| columns.start == b'[' && !columns.has_records())

@@ -100,7 +100,7 @@ fn measure_xml(part: impl Read, is_held: bool, needs: &mut Needs, format: Format
             xml.release();
         }
     }
-    needs.passing = needs.passing.max(2 * xml.peak());
+    needs.passing = needs.passing.max(xml.peak());
     Ok(())
 }
 

@@ -7,8 +7,8 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 use std::io::{self, BufReader, Read};
 
-/// A parser's buffers double as they grow, and a cell's text is copied from them.
-const GROWTH: usize = 4;
+/// A parser's buffers double as they grow. It notes each open element, and a cell's text is copied from it.
+const GROWTH: usize = 8;
 
 pub struct Xml<'a, R> {
     reader: Reader<BufReader<Reserving<'a, R>>>,

@@ -1,16 +1,17 @@
 //! The files of a zip archive as one source. Only the first stays open, and the others are unpacked in turn.
 
+mod heading;
+
 use super::archive::unlike;
 use super::input::Members;
 use super::{Format, Input, Scan, Sink, Source};
 use crate::read::block::Block;
 use crate::read::limits;
 use crate::read::options::{Layout, Options};
-use basketry_base::budget::Work;
+use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::{Error, Result};
 use basketry_engine::page::Note;
-use parking_lot::Mutex;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use heading::Heading;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 pub struct Joined<'a> {
@@ -32,8 +33,8 @@ impl<'a> Joined<'a> {
         Ok(Self { first, format, members, options: given, max_bytes, work })
     }
 
-    /// Scans a later file, from where its data starts. A file with another header is an error.
-    fn scan_member(&mut self, member: usize, heading: Option<Heading>, scan: &Scan) -> Result<()> {
+    /// Scans a later file from where its data starts, with its columns in the first file's order.
+    fn scan_member(&mut self, member: usize, headings: &[Heading], scan: &Scan) -> Result<()> {
         let name = self.members.name(member).to_owned();
         let first = self.members.name(0).to_owned();
         let in_file = |error| in_file(&name, error);
@@ -43,20 +44,29 @@ impl<'a> Joined<'a> {
             return Err(unlike(&first, &name, "are in different formats"));
         }
         let mut source = format.open(input, &mut self.options.clone()).map_err(in_file)?;
-        let differ = || Err(unlike(&first, &name, "have different columns"));
-        if source.names() != self.first.names() {
-            return differ();
+        let account = scan.work.account();
+        let mut matched = None;
+        for heading in headings {
+            let own = match source.names() {
+                Some(names) => Some(Heading::of_names(&names, account)?).filter(|own| own.is_like(heading)),
+                None => heading.find_in(&mut *source, scan).map_err(in_file)?,
+            };
+            matched = matched.or(own.map(|own| (heading, own)));
         }
-        let skip = match heading {
-            None => 0,
-            Some(heading) => match Heading::find(&mut *source, scan, Some(heading)).map_err(in_file)? {
-                Some(same) => same.position + 1,
-                // The sample does not know yet whether there is a header, and does without this file.
-                None if scan.wanted.is_none() => return Ok(()),
-                None => return differ(),
-            },
+        let (skip, places) = match matched {
+            Some((heading, own)) => (own.skip, heading.places_of(&own, account)?),
+            None if headings.is_empty() && source.names().is_none() => (0, Buffer::new(account)),
+            // A sample does not know yet whether there is a header, and does without this file.
+            None if scan.wanted.is_none() && self.first.names().is_none() => return Ok(()),
+            None => return Err(unlike(&first, &name, "have different columns")),
         };
-        source.scan(&Scan { skip, ..*scan }).map_err(in_file)
+        if places.is_empty() {
+            return source.scan(&Scan { skip, ..*scan }).map_err(in_file);
+        }
+        let wanted = Buffer::collect(account, places.iter().map(|&place| scan.wants(place as usize)))?;
+        let sink = &Reordered { sink: scan.sink, places: &places, account };
+        let wanted = scan.wanted.map(|_| &*wanted);
+        source.scan(&Scan { skip, wanted, sink, ..*scan }).map_err(in_file)
     }
 }
 
@@ -80,15 +90,18 @@ impl Source for Joined<'_> {
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
-        let is_named = self.first.names().is_some();
-        let heading = if is_named { None } else { Heading::find(&mut *self.first, scan, None)? };
+        let headings = match self.first.names() {
+            Some(names) => vec![Heading::of_names(&names, scan.work.account())?],
+            None => Heading::candidates(&mut *self.first, scan)
+                .map_err(|error| in_file(self.members.name(0), error))?,
+        };
         let (before, tasks, unpacked) = Default::default();
         let sink = Renumbered { sink: scan.sink, before, tasks, unpacked, max_bytes: self.max_bytes };
         let scan = &Scan { sink: &sink, ..*scan };
         self.first.scan(scan).map_err(|error| in_file(self.members.name(0), error))?;
         for member in (1..self.members.len()).take_while(|_| !sink.is_full()) {
             sink.before.store(sink.tasks.load(Relaxed), Relaxed);
-            self.scan_member(member, heading, scan)?;
+            self.scan_member(member, &headings, scan)?;
         }
         Ok(())
     }
@@ -99,77 +112,24 @@ fn in_file(name: &str, error: Error) -> Error {
     error.advice().into_iter().fold(named, Error::hint)
 }
 
-/// The row after which each file's data starts: the first file's header.
-#[derive(Clone, Copy)]
-struct Heading {
-    hash: u64,
-    position: usize,
+/// Moves each cell from its column to that column's place.
+struct Reordered<'a> {
+    sink: &'a dyn Sink,
+    places: &'a [u32],
+    account: &'a Account,
 }
 
-impl Heading {
-    /// How many more lines than in the first file may come before the header.
-    const SLACK: usize = 32;
-
-    /// Finds the row that is `like` the first file's. In that file itself, it is the last row that `scan`
-    /// skips, or the first that it reads if it is only a sample, which starts with the header.
-    fn find(source: &mut dyn Source, scan: &Scan, like: Option<Self>) -> Result<Option<Self>> {
-        let is_sample = scan.wanted.is_none();
-        let (skip, end) = match like {
-            Some(first) => (0, first.position + Self::SLACK),
-            None if is_sample => (scan.skip, scan.skip + Self::SLACK),
-            None => (0, scan.skip),
-        };
-        let sink = Mutex::new(Search {
-            like,
-            stops_at_first: is_sample || like.is_some(),
-            end,
-            found: None,
-            is_done: false,
-        });
-        source.scan(&Scan {
-            skip,
-            wanted: None,
-            is_positional: true,
-            threads: 1,
-            sink: &sink,
-            work: scan.work,
-        })?;
-        Ok(sink.into_inner().found)
+impl Sink for Reordered<'_> {
+    fn add(&self, worker: usize, block: &Block) -> Result<()> {
+        self.sink.add(worker, &block.reordered(self.places, self.account)?)
     }
-}
 
-struct Search {
-    like: Option<Heading>,
-    stops_at_first: bool,
-    /// The position at which the search ends.
-    end: usize,
-    found: Option<Heading>,
-    is_done: bool,
-}
-
-impl Sink for Mutex<Search> {
-    fn add(&self, _worker: usize, block: &Block) -> Result<()> {
-        let search = &mut *self.lock();
-        for row in block.rows().filter(|row| !row.is_blank()) {
-            let position = row.position();
-            search.is_done |= position >= search.end;
-            if search.is_done {
-                break;
-            }
-            let mut hasher = DefaultHasher::new();
-            for (column, cell) in row.filled().filter(|(_, cell)| !cell.is_blank()) {
-                (column, cell.bytes().trim_ascii().to_ascii_lowercase()).hash(&mut hasher);
-            }
-            if search.like.is_none_or(|like| like.hash == hasher.finish()) {
-                search.found = Some(Heading { hash: hasher.finish(), position });
-                search.is_done = search.stops_at_first;
-            }
-        }
-        Ok(())
+    fn close(&self, worker: usize, task: usize) -> Result<()> {
+        self.sink.close(worker, task)
     }
 
     fn is_full(&self) -> bool {
-        self.lock().is_done
+        self.sink.is_full()
     }
 }
 
