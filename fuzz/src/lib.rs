@@ -2,13 +2,15 @@
 //!
 //! ```sh
 //! mkdir -p fuzz/corpus/guess
-//! cargo fuzz run -s none guess fuzz/corpus/guess fuzz/seeds/guess -- -max_total_time=120 -timeout=5
+//! cargo fuzz run -s none guess fuzz/corpus/guess fuzz/seeds/guess -- \
+//!     -max_total_time=120 -timeout=5 -malloc_limit_mb=80 -rss_limit_mb=400
 //! ```
 
 use basketry_base::budget::{Account, Budget, Work};
 use basketry_engine::dataset::Dataset;
 use basketry_formats::read::{self, Options, Reading};
 use std::io::Write;
+use std::sync::Once;
 
 /// Each transaction's names, in byte order.
 pub fn rows(dataset: &Dataset) -> Vec<Vec<&str>> {
@@ -23,15 +25,27 @@ pub fn rows(dataset: &Dataset) -> Vec<Vec<&str>> {
 pub fn read(data: &[u8], options: &Options) -> Option<Reading> {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(data).unwrap();
-    read::read(&file, options, 1 << 20, &Work::new(Account::new(&Budget::new(256 << 20), 0), 1)).ok()
+    read::read(&file, options, 1 << 20, &Work::new(Account::new(&Budget::new(64 << 20), 0), 1)).ok()
+}
+
+/// The libraries may panic on a damaged file. `read` catches that, but libFuzzer would stop at once.
+/// A panic in our own code, and one that is not caught, still stop it.
+fn allow_library_panics() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let abort = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            let is_ours = |file: &str| file.contains("crates/") || file.starts_with("src/");
+            if panic.location().is_none_or(|location| is_ours(location.file())) {
+                abort(panic);
+            }
+        }));
+    });
 }
 
 /// Any data is refused, or else gives a sound dataset that its `read_as` gives again.
 pub fn check(data: &[u8]) {
-    // The libraries for these may panic, which `ingest` catches but libFuzzer takes for a crash.
-    if data.starts_with(b"PK") || data.starts_with(b"PAR1") {
-        return;
-    }
+    allow_library_panics();
     let Some(Reading { dataset, report }) = read(data, &Options::default()) else { return };
     assert!(dataset.names.iter().is_sorted_by(|a, b| a < b));
     assert!(dataset.counts.iter().all(|&count| count > 0));

@@ -8,7 +8,7 @@ use basketry_base::error::Code::{
 };
 
 #[track_caller]
-fn refused(data: impl AsRef<[u8]>, query: &str, code: Code, cause: &str) {
+pub fn refused(data: impl AsRef<[u8]>, query: &str, code: Code, cause: &str) {
     let error = read(data, query).err().expect("it was read");
     assert!(error.code() == code && error.to_string().contains(cause), "{:?}: {error}", error.code());
 }
@@ -60,6 +60,27 @@ fn damaged_and_foreign_files_are_named() {
         refused(&whole[..whole.len() - 5], "", UnreadableData, "");
     }
     refused(b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "", UnreadableData, "xls");
+    for (start, name) in [
+        (&b"BZh91AY&SY"[..], "bzip2"),
+        (b"\xFD7zXZ\0", "xz"),
+        (b"7z\xBC\xAF\x27\x1C", "7z"),
+        (b"%PDF-1.7", "PDF"),
+        (b"SQLite format 3\0", "SQLite"),
+        (&gzip(&[&[0; 257][..], b"ustar\0"].concat()), "tar"),
+        (b"\x01\0\0\0\x02\0", "binary"),
+    ] {
+        let error = read(start, "").err().unwrap();
+        assert!(error.detail().contains(name) && !error.to_string().contains("utf-16"), "{error}");
+    }
+    refused(b"\0t\0e\0a", "", UnreadableData, "utf-16be");
+    refused(b"\xB2\xE8,\xBE\xC6\n", "", UnreadableData, "gbk");
+    refused("@relation r\n@attribute a relational\n", "", UnreadableData, "relational");
+    refused(
+        "@relation r\n@attribute a {x,y}\n@data\nx,{0.5}\n",
+        "",
+        UnreadableData,
+        "Line 4 gives its row a weight",
+    );
     refused(b"t\0e\0a\0", "", UnreadableData, "utf-16le");
     refused("<!DOCTYPE html>\n<html>", "", UnreadableData, "HTML");
     refused("// carts\n[[\"a\"]]", "", UnreadableData, "Line 1 is not valid JSON");

@@ -49,6 +49,12 @@ fn arff_is_dense_or_sparse() {
             "n=5+the sky=sun / n=0+the sky=rain, heavy",
         ),
         (format!("{marks}1,0,1\n"), "", "a+c"),
+        (format!("{marks}1,0,1,{{2}}%it's two\n{{1 1}}, {{0}}\n{{0 1}} {{1}}\n"), "", "a+c / a+c / a+b"),
+        (
+            "@relation r\n@attribute d date 'dd/MM/yyyy HH:mm' % {x}\n@attribute p {5%,10%}\n@data\n'01/12/2010 08:26',10% % x\n".to_owned(),
+            "keep_column=d",
+            "d=2010-12-01 08:26:00+p=10%",
+        ),
         (format!("{marks}{{0 1, 1 0}}\n{{}}\n{{1 0}}\n"), "", "a / b / "),
     ]);
 }
@@ -63,6 +69,12 @@ fn spmf_names_its_items() {
         ),
         ("1 -1 2 3 -1 -2\n2 -1 -2\n", "", "1+2+3 / 2"),
         ("1 2:9:4 5\n2:3:3\n", "", "1+2 / 2"),
+        ("1 2:9:4 5:40\n2:3:3:41\n", "", "1+2 / 2"),
+        ("1 2:9:4 5\n2:3:3\n", "layout=lines&item_column=utility", "1:4+5 / 2:3"),
+        ("1 2|40\n2|41\n", "", "1+2 / 2"),
+        ("<0> 1 -1 <1> 2 -1 -2\n<0> 2 -1 -2\n", "", "1+2 / 2"),
+        ("1[4] 2[5] -1 -2 SUtility:9\n2[3] -1 -2 SUtility:3\n", "", "1+2 / 2"),
+        ("1 2\n% week two\n2\n", "", "1+2 / 2"),
     ]);
 }
 

@@ -1,11 +1,15 @@
 //! Reading data, through `read::read`.
 
+mod archives;
 mod errors;
 mod formats;
 mod guessing;
 mod mess;
+mod nested;
 mod parameters;
+mod parts;
 mod round_trip;
+mod seeds;
 mod writers;
 
 use basketry_base::budget::Work;
