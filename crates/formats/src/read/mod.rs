@@ -23,7 +23,7 @@ pub use report::{Column, Preview, Report, Role};
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::Dataset;
-use format::{Format, Input};
+use format::{Format, Input, Source};
 use notes::Tally;
 use plan::Plan;
 use std::fs::File;
@@ -41,15 +41,28 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
     let mut read_as = options.clone();
     guess::dialect(&input, format, &mut read_as)?;
     let mut source = format.open(input, &mut read_as)?;
-    let guess = guess::structure(&mut *source, &mut read_as, work)?;
-    let mut plan = Plan::new(guess.layout, &read_as, guess.frame)?;
-    let (dataset, tally) = assemble::assemble(&mut *source, &plan, work)?;
+    let guess = guess::structure(&mut *source, options, &mut read_as, work)?;
+    let mut plan = Plan::new(guess.reading.layout, &read_as, guess.frame)?;
+    let (mut dataset, mut tally) = assemble::assemble(&mut *source, &plan, work)?;
+    if tally.are_lines_apart && !guess.reading.witnesses.is_empty() {
+        drop(dataset);
+        let differing;
+        (dataset, tally, differing) =
+            assemble_with_witnesses(&mut *source, &mut plan, &guess.reading.witnesses, work)?;
+        if !differing.is_empty() {
+            return Err(guess::restarts(&guess.reading, &differing, &plan.columns, options, &read_as));
+        }
+    }
     disown_attributes(&tally, options, &mut read_as, &mut plan)?;
 
     let dropped = tally.notes(&plan);
     if dataset.rows.is_empty() {
         let reasons = dropped.iter().map(|note| note.message.as_str());
         let detail = ["No row gave a transaction."].into_iter().chain(reasons).collect::<Vec<_>>().join(" ");
+        let detail = format!(
+            "{detail}{}",
+            read_as.item_column.map_or(String::new(), |name| format!(" The item column is {name:?}."))
+        );
         return Err(Code::EmptyDataset.because(detail).hint("Check the columns that the parameters name."));
     }
     let mut notes = Vec::from_iter(guess::summary(options, &read_as));
@@ -57,6 +70,28 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
     notes.extend(notes::case_variants(&dataset.names, work)?);
     let report = Report::new(read_as, &plan, &dataset, notes);
     Ok(Reading { dataset, report })
+}
+
+/// Reads the data again, and says which of the `witnesses` differ between the lines of one id. Ids that
+/// come back further on in a file may be those of receipts that start again each day.
+fn assemble_with_witnesses(
+    source: &mut dyn Source,
+    plan: &mut Plan,
+    witnesses: &[usize],
+    work: &Work,
+) -> Result<(Dataset, Tally, Vec<usize>)> {
+    let attributes = plan.attributes.clone();
+    plan.attributes.extend(witnesses.iter().filter(|column| !attributes.contains(column)));
+    let (mut dataset, mut tally) = assemble::assemble(source, plan, work)?;
+    let differing =
+        tally.conflicts.iter().filter(|conflict| conflict.is_common).map(|conflict| conflict.column);
+    let differing = differing.filter(|column| witnesses.contains(column)).collect();
+    dataset
+        .attributes
+        .retain(|attribute| attributes.iter().any(|&column| plan.columns.name(column) == attribute.name));
+    tally.conflicts.retain(|conflict| attributes.contains(&conflict.column));
+    plan.attributes = attributes;
+    Ok((dataset, tally, differing))
 }
 
 /// Takes back the guessed attributes that proved to differ within transactions, and refuses a given one.

@@ -51,6 +51,8 @@ pub struct Tally {
     pub binned: Vec<usize>,
     /// The attributes whose value differs between the lines of a transaction.
     pub conflicts: Vec<Conflict>,
+    /// Whether more than a few ids come back after the lines of other transactions.
+    pub are_lines_apart: bool,
 }
 
 impl Tally {

@@ -205,6 +205,21 @@ impl Options {
         Ok(options)
     }
 
+    /// The parameters that these options set and the `given` ones do not, as in a query.
+    pub(super) fn beyond(&self, given: &Self) -> Vec<(&'static str, String)> {
+        let [all, given] = [self, given].map(|options| serde_json::to_value(options).unwrap_or_default());
+        let mut pairs = Vec::new();
+        for name in READING_PARAMS.iter().map(|param| param.name).filter(|name| all[name] != given[name]) {
+            let values = all[name].as_array().map_or(std::slice::from_ref(&all[name]), Vec::as_slice);
+            pairs.extend(
+                values
+                    .iter()
+                    .map(|value| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned))),
+            );
+        }
+        pairs
+    }
+
     /// The layouts that every given parameter applies to.
     pub(super) fn layouts(&self) -> Result<Vec<Layout>> {
         let separates_items = self.item_separator.is_some() && self.split_column.is_empty();

@@ -127,6 +127,7 @@ impl Plan {
     /// For each column, whether it is read.
     pub fn wanted(&self) -> Vec<bool> {
         let mut wanted: Vec<_> = self.roles.iter().map(|&role| role != Role::Ignored).collect();
+        self.attributes.iter().for_each(|&column| wanted[column] = true);
         self.drops.iter().for_each(|&(column, _)| wanted[column] = true);
         wanted
     }

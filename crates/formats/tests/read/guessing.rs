@@ -126,7 +126,7 @@ fn a_cell_may_list_the_items() {
 #[test]
 fn order_lines_are_found_by_name_or_by_shape() {
     let both = "1:jam+tea / 2:tea";
-    let shuffled = lines(60, |n| format!("{},{}", 100 + n * 7 % 20, food(n)));
+    let shuffled = lines(60, |n| format!("{},{}", 100 + n * 7 % 20, food(n / 20 + n % 20)));
     check(&[
         ("order_id,product\n1,tea\n2,tea\n1,jam\n", "", both),
         ("Product Name;Qty;Receipt No.\ntea;1;1\njam;0,5;1\ntea;2;2\nfigs;-1;2\n", "", both),
@@ -153,7 +153,7 @@ fn order_lines_are_found_by_name_or_by_shape() {
             "1:green tea+tea / 2:jam, red+tea",
         ),
         (&shuffled, "", "100:…"),
-        (&lines(30, |n| format!("{},{}", 1 + n / 3, 50 + n % 7)), "", "1:50+51+52 / 2:…"),
+        (&lines(90, |n| format!("{},{}", 1 + n / 3, 50 + n % 7)), "", "1:50+51+52 / 2:…"),
         ("a,b\nx,tea\ny,tea\nx,jam\n", "layout=lines", "x:jam+tea / y:tea"),
         ("x,tea\ny,tea\nx,jam\n", "transaction_column=1&item_column=2", "x:jam+tea / y:tea"),
     ]);

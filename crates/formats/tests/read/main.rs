@@ -2,6 +2,7 @@
 
 mod archives;
 mod errors;
+mod exports;
 mod formats;
 mod guessing;
 mod mess;

@@ -119,6 +119,11 @@ impl Groups {
         Ok(())
     }
 
+    /// How many runs of order lines with one id there are.
+    pub fn runs(&self) -> usize {
+        self.owners.as_ref().map_or(0, |owners| owners.chunk_by(|a, b| a == b).count())
+    }
+
     pub fn is_small(&self) -> bool {
         self.items.len() < 2 * STRIDE
     }

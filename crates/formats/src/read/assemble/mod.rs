@@ -81,6 +81,8 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
     let mut names = merged.names;
     let has_gaps = groups.take_out_lines(&mut tally, work)?;
     let transactions = ids.as_ref().map_or(0, |ids| ids.len());
+    let is_common = |count: usize| count * 100 > transactions * MOST_CONFLICTS_PERCENT;
+    tally.are_lines_apart = is_common(groups.runs().saturating_sub(transactions));
     let conflicts = groups.join(transactions, work)?;
     if let (true, Some(ids)) = (has_gaps, &mut ids) {
         groups.close_gaps(ids, work)?;
@@ -90,7 +92,7 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
     let mut attributes = Vec::new();
     let columns = plan.attributes.iter().zip(conflicts).zip(value_names).zip(groups.values);
     for (((&column, conflicts), mut values), mut of_row) in columns {
-        let is_common = conflicts * 100 > transactions * MOST_CONFLICTS_PERCENT;
+        let is_common = is_common(conflicts);
         tally.conflicts.extend((conflicts > 0).then_some(Conflict {
             column,
             transactions: conflicts,

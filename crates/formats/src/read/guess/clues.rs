@@ -1,94 +1,113 @@
-//! What is known of the columns while their roles are guessed.
+//! All that is known of the columns: their names, their values, and the roles that the user gave them.
 
-use super::body::{Body, Profile};
-use super::words::Name;
+use super::kind::{self, Kind};
+use super::profile::{HALF, NEARLY_ALL, Profile, SOME, Spread};
+use super::words::{
+    CONTACT, CONTEXT, DATE, ID, INDEX, LINE, NAME, NUMBER, Name, ORDER, PERSON, PLACE, UNKNOWN, WHOSE,
+};
 use crate::read::columns::Columns;
-use crate::read::options::{Layout, Options};
+use crate::read::options::{ITEM_COLUMN, Options};
 use crate::read::report::Role;
-use basketry_base::error::{Code, Error};
-use basketry_engine::page::Note;
+use crate::read::value;
+use basketry_base::error::Result;
+
+/// With fewer rows, a column may well have no value twice, or only a few values, whatever it is.
+pub const MANY_ROWS: usize = 50;
+/// With fewer rows, or fewer groups, a pattern in them may be chance.
+pub const SEVERAL: usize = 10;
 
 pub struct Clues<'a> {
     pub columns: &'a Columns,
+    pub profiles: &'a [Profile<'a>],
     pub names: Vec<Name>,
-    pub body: Body<'a>,
-    /// The roles that are settled, by the user or by an earlier guess.
+    pub given: &'a Options,
     pub roles: Vec<Option<Role>>,
-    pub options: &'a mut Options,
-    pub notes: Vec<Note>,
+    /// The columns that hold something and have no role.
+    pub free: Vec<usize>,
+    /// The row numbers that pandas and R write. They are not among the free columns.
+    pub indexes: Vec<usize>,
+    pub rows: usize,
     pub has_header: bool,
     /// Whether the sample is all of the data.
     pub is_whole: bool,
 }
 
 impl<'a> Clues<'a> {
-    pub fn profile(&self, column: usize) -> &Profile<'a> {
-        &self.body.columns[column]
+    pub fn new(
+        columns: &'a Columns,
+        profiles: &'a [Profile<'a>],
+        given: &'a Options,
+        is_whole: bool,
+    ) -> Result<Self> {
+        let names: Vec<_> = (0..columns.len()).map(|at| Name::new(columns.written(at))).collect();
+        let has_header = (0..columns.len()).any(|at| !columns.written(at).is_empty());
+        let roles = columns.roles(given)?;
+        let has_ids = !given.transaction_column.is_empty() || names.iter().any(|name| name.as_id() > 0);
+        let is_index = |&at: &usize| {
+            let is_unnamed =
+                has_header && at == 0 && columns.written(at).is_empty() && profiles[at].counts_rows();
+            let is_named = names[at].is(INDEX, NUMBER | UNKNOWN) && profiles[at].kind == Kind::Whole;
+            // Numbers from 1 may be ids, unless another column is.
+            (is_unnamed || is_named && profiles[at].is_unique())
+                && (has_ids || profiles[at].values[0].0 == "0")
+        };
+        let free = (0..columns.len()).filter(|&at| roles[at].is_none() && !profiles[at].cells.is_empty());
+        let (indexes, free) = free.partition(is_index);
+        let rows = profiles.first().map_or(0, |profile| profile.rows);
+        Ok(Self { columns, profiles, names, given, roles, free, indexes, rows, has_header, is_whole })
     }
 
-    pub fn is_spaced(&self) -> bool {
-        self.options.delimiter.as_deref() == Some("space")
-    }
-
-    /// The columns that hold something and have no role yet.
-    pub fn free(&self) -> Vec<usize> {
-        self.body.live().into_iter().filter(|&column| self.roles[column].is_none()).collect()
-    }
-
-    pub fn free_where(&self, test: impl Fn(&Name, &Profile) -> bool) -> Vec<usize> {
-        self.free().into_iter().filter(|&column| test(&self.names[column], self.profile(column))).collect()
-    }
-
-    /// The free columns that share the highest rank, unless that is 0.
-    pub fn best(&self, rank: impl Fn(&Name, &Profile) -> u8) -> Vec<usize> {
-        let ranks = self.free().into_iter().map(|column| rank(&self.names[column], self.profile(column)));
-        let top = ranks.max().unwrap_or(0);
-        self.free_where(|name, profile| top > 0 && rank(name, profile) == top)
+    pub fn free_where(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        self.free.iter().copied().filter(|&at| test(at)).collect()
     }
 
     pub fn with_role(&self, role: Role) -> Vec<usize> {
-        (0..self.roles.len()).filter(|&column| self.roles[column] == Some(role)).collect()
+        (0..self.roles.len()).filter(|&at| self.roles[at] == Some(role)).collect()
     }
 
-    /// Gives a column its role, as a user would have.
-    pub fn assign(&mut self, column: usize, role: Role) {
-        let name = self.columns.name(column).to_owned();
-        self.roles[column] = Some(role);
-        match role {
-            Role::Transaction => self.options.transaction_column.push(name),
-            Role::Item | Role::Field => self.options.item_column = Some(name),
-            Role::Quantity => self.options.quantity_column = Some(name),
-            Role::Repeat => self.options.repeat_column = Some(name),
-            Role::Attribute => self.options.attribute_column.push(name),
-            Role::Ignored => self.options.ignore_column.push(name),
-        }
+    /// The column that `item_column` names.
+    pub fn given_item(&self) -> Option<usize> {
+        self.columns.find(self.given.item_column.as_ref()?, &ITEM_COLUMN).ok()
     }
 
-    /// Leaves out `columns`, with a note that reads "Left out {why}: …".
-    pub fn ignore(&mut self, columns: &[usize], why: &str) {
-        columns.iter().for_each(|&column| self.assign(column, Role::Ignored));
-        if !columns.is_empty() {
-            self.notes.push(Note::new(
-                "columns_ignored",
-                format!("Left out {why}: {}.", self.columns.list(columns)),
-            ));
-        }
+    pub fn spread(&self, columns: &[usize]) -> Spread {
+        Spread::of(columns.iter().map(|&at| &self.profiles[at]), self.rows)
     }
-}
 
-/// One way to read the data, as parameters.
-pub type Parameters = Vec<(&'static str, String)>;
+    /// Whether a column says on which day: it holds dates, or is called so and holds the numbers of days.
+    pub fn is_date(&self, at: usize) -> bool {
+        let profile = &self.profiles[at];
+        let counts_days = profile.is_coded() && profile.variety() <= HALF && !profile.has_marks();
+        matches!(profile.kind, Kind::Date | Kind::Timestamp)
+            || counts_days && self.names[at].is(DATE, ORDER | ID)
+    }
 
-/// The error for data that has several readings, each ready to paste.
-pub fn ambiguous(detail: &str, readings: impl IntoIterator<Item = Parameters>) -> Error {
-    let query =
-        |reading: Parameters| form_urlencoded::Serializer::new(String::new()).extend_pairs(reading).finish();
-    let readings: Vec<_> = readings.into_iter().take(8).map(query).collect();
-    let hint = format!("Add one of these: `{}`.", readings.join("`, or `"));
-    Code::AmbiguousData.because(detail).hint(hint).with("readings", readings)
-}
+    /// Whether a column is named for something that transactions are commonly compared by.
+    pub fn is_context(&self, at: usize) -> bool {
+        let name = self.names[at];
+        name.is(PLACE | CONTEXT, ID | NAME | ORDER | DATE | WHOSE | PERSON)
+            || name.has(PLACE | CONTEXT) && name.has(DATE)
+    }
 
-/// The error for rows that may be of either layout.
-pub fn either(detail: &str, layouts: [Layout; 2]) -> Error {
-    ambiguous(detail, layouts.map(|layout| vec![("layout", layout.name().to_owned())]))
+    /// Whether a column holds people's names, phone numbers, emails or addresses.
+    pub fn is_personal(&self, at: usize) -> bool {
+        let (name, profile) = (self.names[at], &self.profiles[at]);
+        let is_named_so = name.has(NAME) && name.is(PERSON | WHOSE, NAME | UNKNOWN)
+            || name.is(PERSON, 0) && profile.distinct() > 2
+            || name.is(NAME, 0) && profile.variety() > NEARLY_ALL && profile.rows >= SEVERAL;
+        // `Phone service` is a yes or a no, and `mobile` may be a product.
+        let is_contact = name.is(CONTACT, PERSON | WHOSE | ID | NAME | NUMBER | LINE | ORDER | PLACE)
+            || name.has(CONTACT) && profile.distinct() >= SEVERAL && profile.kind != Kind::Decimal;
+        let looks_so = profile.kind != Kind::Whole
+            && !profile.kind.is_moment()
+            && profile.share(kind::is_contact) > HALF;
+        looks_so || !profile.has_marks() && (is_contact || is_named_so && profile.kind == Kind::Words)
+    }
+
+    /// Whether a column holds small numbers, of which 0 or 1 is usual: a count, a flag or a position.
+    pub fn is_tally(&self, at: usize) -> bool {
+        let profile = &self.profiles[at];
+        let is_small = |text: &str| value::any_number(text).is_some_and(|number| number.abs() <= 1.0);
+        profile.kind.is_number() && profile.share(is_small) >= SOME
+    }
 }

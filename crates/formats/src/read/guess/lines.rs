@@ -1,230 +1,177 @@
-//! The columns of order lines.
+//! Readings as order lines: each likely key with each likely item column.
 
-use super::body::{Profile, share};
-use super::clues::{Clues, Parameters, ambiguous, either};
-
-use super::words::Name;
+use super::candidate::{Candidate, points};
+use super::clues::{Clues, SEVERAL};
+use super::keys::{Key, keys};
+use super::kind::Kind;
+use super::products::{Product, products};
+use super::profile::{FEW, HALF, MOST, NEARLY_ALL};
+use super::words::{
+    CATEGORY, CONTEXT, COUNT, DATE, ID, ITEM, LINE, LIST, MEASURE, NAME, ORDER, PLACE, QUANTITY, UNKNOWN,
+    UNSOLD,
+};
 use crate::read::options::Layout;
-use crate::read::report::Role;
-use basketry_base::error::{Code, Result};
-use basketry_engine::page::Note;
+use crate::read::value;
 
-/// The columns that a parameter, or else their name, makes likeliest to hold the transaction's id.
-pub fn named_keys(clues: &Clues) -> Vec<usize> {
-    let given = clues.with_role(Role::Transaction);
-    let repeats = |column: &Profile| column.distinct() < column.filled;
-    let rank = |name: &Name, column: &Profile| match name.order_rank() {
-        _ if column.has_lists() || column.has_fractions() => 0,
-        _ if column.has_marks() && (clues.body.rows > 50 || !column.is_numeric()) => 0,
-        0 if name.is_bare_id() && repeats(column) => 3,
-        0 if name.is_person() => 2,
-        0 => name.is_bare_id().into(),
-        rank => 3 + rank,
-    };
-    if given.is_empty() { clues.best(rank) } else { given }
-}
+// The evidence for a key and an item together, and its points.
+const ITEMS_DIFFER: i32 = 1;
+/// An order has an item twice less often than chance would have it.
+const ITEMS_AVOID_EACH_OTHER: i32 = 2;
+const ITEMS_REPEAT: i32 = -2;
+const HAS_A_QUANTITY: i32 = 1;
+/// For each of up to four categories that neither the order nor the product explains, as a table's are.
+const LOOSE_CATEGORY: i32 = -2;
+/// For each of up to three such numbers, beyond the two that a line's total and its discount may be.
+const LOOSE_NUMBER: i32 = -1;
+/// Neither the key nor the item column says anything about the many other columns.
+const UNRELATED: i32 = -3;
 
-/// The same for the item.
-pub fn named_items(clues: &Clues) -> Vec<usize> {
-    let given = clues.with_role(Role::Item);
-    let rank = |name: &Name, column: &Profile| match name.item_rank() {
-        _ if column.has_lists() => 0,
-        Name::PLAIN_ITEM if column.is_coded() => Name::ITEM_CODE,
-        rank => rank,
-    };
-    if given.is_empty() { clues.best(rank) } else { given }
-}
+/// The widest exports have fewer columns than this, and each pair of them is compared.
+const MOST_COLUMNS: usize = 128;
 
-/// Pairs of columns whose values behave as an order's id and its items: the one repeats, and the other
-/// then differs. Words are preferred to numbers as items.
-fn shaped_pairs(clues: &Clues, keys: &[usize]) -> Vec<(usize, usize)> {
-    let mut pairs = Vec::new();
-    let free = clues.free();
-    for &key in keys.iter().take(8) {
-        let is_item = |&item: &usize| {
-            let column = clues.profile(item);
-            item != key
-                && !(column.has_fractions() || column.is_moment() || clues.names[item].is_measure())
-                && share(column.filled, clues.body.rows) > 0.9
-                && column.variation_within(&[clues.profile(key)]) >= 0.7
-        };
-        let mut items: Vec<_> = free.iter().copied().take(64).filter(is_item).collect();
-        if items.iter().any(|&item| !clues.profile(item).is_numeric()) {
-            items.retain(|&item| !clues.profile(item).is_numeric());
-        }
-        pairs.extend(items.into_iter().map(|item| (key, item)));
+pub fn candidates(clues: &Clues) -> Vec<Candidate> {
+    let is_open = clues.given.layout.is_none()
+        && clues.given.transaction_column.is_empty()
+        && clues.given.item_column.is_none();
+    if is_open && !clues.has_header && clues.spread(&clues.free).is_of_baskets() {
+        return Vec::new();
     }
-    pairs
-}
-
-/// The columns whose values repeat as the ids of orders do.
-fn shaped_keys(clues: &Clues) -> Vec<usize> {
-    let free = clues.free();
-    let is_key = |&at: &usize| {
-        let column = clues.profile(at);
-        // Of two columns, the first may also hold names or dates.
-        let is_id = column.is_coded() || free.len() == 2 && at == free[0] && !column.has_fractions();
-        let is_varied = column.distinct() >= 2 && column.distinct() * 100 >= column.filled;
-        let is_full = share(column.filled, clues.body.rows) > 0.9;
-        is_id && is_varied && is_full && column.is_grouped() && !clues.names[at].is_measure()
+    let is_weighed = |&at: &usize| {
+        let is_empty = clues.profiles[at].cells.is_empty() && clues.names[at].as_item() < 4;
+        !is_empty && !clues.indexes.contains(&at)
     };
-    free.iter().copied().filter(is_key).collect()
-}
-
-/// Whether rows whose names do not say so are order lines, judged by their values.
-pub fn have_shape(clues: &Clues) -> Result<bool> {
-    let free = clues.free();
-    let spread = clues.body.spread(&free);
-    let is_ragged = !clues.has_header && spread.lengths > 1 && spread.holes == 0.0 && free.len() < 4;
-    let has_order_ids = named_keys(clues).iter().any(|&key| clues.names[key].order_rank() > 2);
-    if spread.is_of_baskets() && !has_order_ids
-        || is_ragged && free.iter().any(|&at| share(clues.profile(at).filled, clues.body.rows) < 0.9)
-    {
-        return Ok(false);
+    let columns: Vec<_> = (0..clues.columns.len()).filter(is_weighed).take(MOST_COLUMNS).collect();
+    let keys = keys(clues, &columns);
+    let products = if keys.is_empty() { Vec::new() } else { products(clues, &columns) };
+    let mut all = Vec::new();
+    for key in &keys {
+        let mut found: Vec<_> =
+            products.iter().filter_map(|product| weigh(clues, key, product, &columns)).collect();
+        found.sort_by_key(|candidate| -candidate.score);
+        // A question has room for few readings, and a far worse item is not worth one.
+        let best = found.first().map_or(0, |best| best.score);
+        all.extend(found.into_iter().take_while(|candidate| best - candidate.score <= -LOOSE_CATEGORY));
     }
-    // A `ticket` or a `customer` may be a mere field of a record, and an `order_id` hardly.
-    let is_named = |&(key, item): &(usize, usize)| match clues.names[key].order_rank() {
-        rank if rank > 2 || clues.roles[key].is_some() => true,
-        0 => free.len() <= 3 && !clues.profile(item).is_numeric(),
-        _ => free.len() <= 3 || clues.profile(key).is_grouped(),
+    all
+}
+
+fn weigh(clues: &Clues, key: &Key, product: &Product, columns: &[usize]) -> Option<Candidate> {
+    let (grouping, items) = (&key.grouping, &clues.profiles[product.item]);
+    let is_chosen = clues.given.item_column.is_some() || clues.names[product.item].as_item() > 1;
+    let is_fixed = |at: usize| grouping.later > 0 && grouping.agreement(&clues.profiles[at]).holds();
+    if key.columns.contains(&product.item) || !is_chosen && is_fixed(product.item) {
+        return None;
+    }
+    let is_spare = |at: usize| at != product.item && !key.columns.contains(&at);
+    let quantity =
+        quantity(clues, key, &clues.free_where(|at| is_spare(at) && columns.contains(&at)), product);
+    let is_loose = |at: usize| {
+        let profile = &clues.profiles[at];
+        let is_varied = profile.fill() > MOST && profile.chance() < MOST && !profile.is_unique();
+        is_varied && is_spare(at) && Some(at) != quantity && !product.explains(at) && !is_fixed(at)
     };
-    let verdict = match shaped_pairs(clues, &shaped_keys(clues))[..] {
-        _ if shaped_pairs(clues, &named_keys(clues)).iter().any(is_named) => Some(true),
-        [] => are_scattered_lines(clues),
-        [(key, item), ref others @ ..] => are_grouped_lines(clues, key, item, others.is_empty()),
-    };
-    let other = if clues.has_header { Layout::Table } else { Layout::Baskets };
-    verdict.ok_or_else(|| {
-        either("The rows may be order lines, with a transaction's id in one column", [Layout::Lines, other])
+    let loose = || columns.iter().filter(|&&at| is_loose(at)).map(|&at| &clues.profiles[at]);
+    let categories =
+        loose().filter(|it| matches!(it.kind, Kind::Words | Kind::Code) && it.variety() <= HALF).count();
+    let numbers = loose().filter(|it| it.kind.is_number()).count();
+    let (repeats, is_avoided) = grouping.repeats(items);
+    let is_related =
+        key.is_borne_out || is_avoided || columns.iter().any(|&at| is_spare(at) && product.explains(at));
+    let score = key.score
+        + product.score
+        + LOOSE_CATEGORY * categories.min(4) as i32
+        + LOOSE_NUMBER * numbers.saturating_sub(2).min(3) as i32
+        + points([
+            (grouping.later > 0 && repeats < HALF / 2.0, ITEMS_DIFFER),
+            (is_avoided, ITEMS_AVOID_EACH_OTHER),
+            (repeats > HALF, ITEMS_REPEAT),
+            (quantity.is_some() || clues.given.quantity_column.is_some(), HAS_A_QUANTITY),
+            (!is_related && categories + numbers > 1, UNRELATED),
+        ]);
+    Some(Candidate {
+        doubt: key.doubt.or(doubt(clues, key, product)),
+        key: key.columns.clone(),
+        fills_down: key.fills_down,
+        item: Some(product.item),
+        quantity,
+        sides: clues.free_where(|at| is_spare(at) && Some(at) != quantity),
+        codes: product
+            .codes
+            .iter()
+            .copied()
+            .filter(|&at| is_spare(at) && clues.profiles[at].is_coded())
+            .collect(),
+        witnesses: witnesses(clues, key, columns),
+        ..Candidate::new(Layout::Lines, score)
     })
 }
 
-/// Whether rows that `key` groups are order lines; `None` if they may be.
-fn are_grouped_lines(clues: &Clues, key: usize, item: usize, is_only_pair: bool) -> Option<bool> {
-    let (keys, items, free) = (clues.profile(key), clues.profile(item), clues.free());
-    if keys.is_numeric() && items.is_numeric() && !clues.has_header {
-        // Numbers alone are as likely baskets of one length, sorted, unless a third looks like a quantity.
-        let has_quantity =
-            free.len() == 3 && free.iter().any(|&at| clues.profile(at).distinct() * 4 < keys.distinct());
-        let may_be = clues.body.rows >= 8 && keys.distinct() >= 4 && (free.len() == 2 || has_quantity);
-        return if may_be && (clues.is_spaced() || has_quantity) { None } else { Some(may_be) };
-    }
-    let is_code_and_name = keys.is_coded() && keys.pattern != items.pattern;
-    match free.len() {
-        2 if is_code_and_name => Some(true),
-        2 if keys.distinct() >= 5 => None,
-        3..=4 if is_code_and_name && is_only_pair && !clues.has_header => Some(true),
-        3..=12 if is_code_and_name && keys.distinct() >= 10 => None,
-        _ => Some(false),
+/// What calls for a question about the item, where the user has said nothing.
+fn doubt(clues: &Clues, key: &Key, product: &Product) -> Option<&'static str> {
+    let (given, items) = (clues.given, &clues.profiles[product.item]);
+    let is_bare = !clues.has_header && given.delimiter.as_deref() == Some("space");
+    match () {
+        _ if given.layout.is_some() || given.item_column.is_some() => None,
+        _ if is_bare && items.kind == Kind::Whole => {
+            Some("Numbers between spaces may be baskets of one length")
+        }
+        _ if clues.rows < SEVERAL || clues.names[key.columns[0]].as_id() > 1 => None,
+        _ => items.is_unique().then_some("No item occurs twice, so the rows may be records"),
     }
 }
 
-/// Whether two columns are order lines in no order; `None` if they may be.
-fn are_scattered_lines(clues: &Clues) -> Option<bool> {
-    let [a, b] = clues.free()[..] else { return Some(false) };
-    let (a, b) = (clues.profile(a), clues.profile(b));
-    let (keys, items) = if a.is_coded() { (a, b) } else { (b, a) };
-    let shared = items.share(|cell| keys.counts.contains_key(cell));
-    match keys.is_coded() && !items.has_fractions() && items.variation_within(&[keys]) > 0.0 {
-        false => Some(false),
-        // Two sets of numbers that never meet are two kinds of thing.
-        true if keys.pattern == items.pattern
-            && (clues.has_header || shared > 0.0 || keys.distinct() < 20) =>
-        {
-            Some(false)
+/// The column that is named as the quantity, or else that behaves so: mostly 1, seldom 0, and not the
+/// line's position, nor anything that the order or the product fixes.
+fn quantity(clues: &Clues, key: &Key, spare: &[usize], product: &Product) -> Option<usize> {
+    let rank = |at: usize| {
+        let (name, profile) = (clues.names[at], &clues.profiles[at]);
+        let is_named = name.has(QUANTITY) && !name.has(UNSOLD) || name.is(COUNT, ITEM);
+        if !is_named && !profile.kind.is_number() {
+            return None;
         }
-        true if clues.has_header && items.variation_within(&[keys]) < 0.7 => Some(false),
-        true if keys.pattern == items.pattern || clues.has_header => None,
-        true => Some(true),
-    }
-}
-
-/// Assigns the transaction's id, the item and the quantity.
-pub fn assign(clues: &mut Clues) -> Result<()> {
-    let (keys, items) = (key_choices(clues), named_items(clues));
-    let mut readings: Vec<(Vec<usize>, usize)> = Vec::new();
-    for key in keys {
-        let shaped = shaped_pairs(clues, &key[..1]).into_iter().map(|(_, item)| item).collect();
-        let is_text = |&at: &usize| !clues.profile(at).is_numeric();
-        let choices =
-            [items.clone(), shaped, clues.free().into_iter().filter(is_text).collect(), clues.free()];
-        let without_key =
-            |items: Vec<usize>| Vec::from_iter(items.into_iter().filter(|item| !key.contains(item)));
-        let items = choices.into_iter().map(without_key).find(|items| !items.is_empty()).unwrap_or_default();
-        readings.extend(items.into_iter().take(8).map(|item| (key.clone(), item)));
-    }
-    let (key, item) = match &readings[..] {
-        [reading] => reading.clone(),
-        [] => {
-            let error = Code::UnreadableData.because("Order lines need a column of ids and another of items");
-            return Err(error.hint("Check `delimiter` and `layout`."));
-        }
-        _ => {
-            let detail = "It is not clear which columns hold the transaction's id and the item";
-            return Err(ambiguous(detail, readings.iter().map(|(key, item)| parameters(clues, key, *item))));
-        }
+        let share =
+            |test: fn(f64) -> bool| profile.share(|text| value::quantity(text, '.').is_some_and(test));
+        let (ones, agreement) = (share(|n| n == 1.0), key.grouping.agreement(profile));
+        let behaves = ones > FEW
+            && ones < 1.0
+            && share(|n| n == 0.0) < FEW / 2.0
+            && share(|n| n < 0.0) < ones
+            && profile.fill() > NEARLY_ALL
+            && !(agreement.is_avoided() || agreement.is_fixed() || product.explains(at))
+            && !name.has(ID | PLACE | CONTEXT | CATEGORY | DATE | UNSOLD);
+        let is_plainly_named = name.is(QUANTITY, ITEM | LIST | LINE | ORDER);
+        let is_named = is_named
+            && share(|_| true) >= HALF
+            && name.is(QUANTITY | COUNT, ITEM | LIST | LINE | ORDER | UNKNOWN | MEASURE);
+        (is_named || behaves).then_some((
+            is_named && is_plainly_named,
+            is_named,
+            share(|n| n < 0.0) > 0.0,
+            (ones * 100.0) as u32,
+        ))
     };
-    if clues.options.transaction_column.is_empty() {
-        key.into_iter().for_each(|column| clues.assign(column, Role::Transaction));
-    }
-    if clues.options.item_column.is_none() {
-        clues.assign(item, Role::Item);
-        let codes = clues.free_where(|name, _| name.item_rank() == Name::ITEM_CODE);
-        if !codes.is_empty() {
-            let (names, codes) = (clues.columns.list(&[item]), clues.columns.list(&codes));
-            let message =
-                format!("Items are read from {names}, not from the codes in {codes}; `item_column` chooses.");
-            clues.notes.push(Note::new("names_preferred", message));
-        }
-    }
-    let is_counted =
-        |column: &Profile| column.share(|cell| crate::read::value::quantity(cell, '.').is_some()) >= 0.5;
-    let quantities = clues.best(|name, column| if is_counted(column) { name.quantity_rank() } else { 0 });
-    if let (None, Some(&quantity)) = (&clues.options.quantity_column, quantities.first()) {
-        clues.assign(quantity, Role::Quantity);
-    }
-    Ok(())
+    let ranked = spare.iter().rev().filter_map(|&at| Some((rank(at)?, at)));
+    ranked.max_by_key(|&(rank, _)| rank).map(|(_, at)| at).filter(|_| clues.given.quantity_column.is_none())
 }
 
-/// The keys that the transaction may have, each of one column or two.
-fn key_choices(clues: &Clues) -> Vec<Vec<usize>> {
-    if !clues.options.transaction_column.is_empty() {
-        return vec![clues.with_role(Role::Transaction)];
-    }
-    let items = named_items(clues);
-    let shaped = shaped_pairs(clues, &shaped_keys(clues)).into_iter().map(|(key, _)| key).collect();
-    let free = clues.free_where(|_, column| !column.has_fractions());
-    let coded = clues.free_where(|name, column| column.is_coded() && !name.is_measure());
-    let choices = [named_keys(clues), shaped, coded, free].map(|mut keys: Vec<usize>| {
-        keys.retain(|key| items.binary_search(key).is_err());
-        keys.dedup();
-        keys.truncate(if clues.free().len() == 2 { 1 } else { 8 });
-        keys
-    });
-    let mut keys = choices.into_iter().find(|keys| !keys.is_empty()).unwrap_or_default();
-    // Two columns that group the rows alike are the same key.
-    if let Some(&first) = keys.first() {
-        let is_fixed_by = |a: usize, b: usize| clues.profile(a).variation_within(&[clues.profile(b)]) == 0.0;
-        keys.retain(|&key| key == first || !(is_fixed_by(key, first) && is_fixed_by(first, key)));
-    }
-    let [key] = keys[..] else { return keys.into_iter().map(|key| vec![key]).collect() };
-    // A customer comes back on other days, and stores may each number their receipts from 1.
-    let is_person = clues.names[key].is_person();
-    let splits = |name: &Name, column: &Profile| {
-        let is_day = name.is_date() && column.share(|cell| cell.contains(':')) == 0.0;
-        let variation = || column.variation_within(&[clues.profile(key)]);
-        if is_person {
-            name.is_date() && (!clues.is_whole || variation() > 0.0)
-        } else {
-            (is_day || name.is_place()) && variation() > 0.1
-        }
+/// The date and the places that would show ids to start again further on in the file.
+fn witnesses(clues: &Clues, key: &Key, columns: &[usize]) -> Vec<usize> {
+    let is_unproven = |&&at: &&usize| {
+        let (profile, agreement) = (&clues.profiles[at], key.grouping.agreement(&clues.profiles[at]));
+        let is_place = clues.names[at].is(PLACE, ID | NAME);
+        // Scattered lines that agree have been put to the test already.
+        let is_proven = !key.grouping.is_in_runs()
+            && agreement.is_fixed()
+            && profile.distinct() >= if is_place { 2 } else { SEVERAL };
+        let may_be_place = key.grouping.is_in_runs()
+            && profile.distinct() == 1
+            && !clues.names[at].is_known()
+            && !clues.is_tally(at);
+        clues.roles[at].is_none()
+            && agreement.holds()
+            && !is_proven
+            && (is_place || may_be_place || clues.is_date(at))
     };
-    let splitting = clues.free_where(splits).into_iter().filter(|&column| column != key);
-    splitting.map(|column| vec![key, column]).chain([vec![key]]).collect()
-}
-
-fn parameters(clues: &Clues, key: &[usize], item: usize) -> Parameters {
-    let name = |column: usize| clues.columns.name(column).to_owned();
-    let key = key.iter().map(|&column| ("transaction_column", name(column)));
-    [("layout", "lines".to_owned())].into_iter().chain(key).chain([("item_column", name(item))]).collect()
+    let is_guessed = clues.given.transaction_column.is_empty();
+    columns.iter().filter(|at| is_guessed && !key.columns.contains(at)).filter(is_unproven).copied().collect()
 }

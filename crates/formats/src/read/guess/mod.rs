@@ -1,36 +1,47 @@
-//! Guessing: from the start of a file, the options that a user could have passed. It goes by the
-//! names of columns and the shapes of values, and where those leave no clear winner it asks.
+//! Guessing: from a sample of a file, the options that a user could have passed.
+//!
+//! [`separators`] and [`header`] find the rows. Each layout then lists its candidate readings, and
+//! scores them from named evidence in the values, to which the [`words`] of the header can only add.
+//! The best reading is taken if it is well ahead, and otherwise the user is asked.
 
-mod body;
+mod baskets;
+mod candidate;
 mod clues;
+mod grouping;
 mod header;
-mod layout;
+mod keys;
+mod kind;
 mod lines;
-mod roles;
+mod onehot;
+mod products;
+mod profile;
+mod rows;
 mod sample;
 mod separators;
+mod sides;
+mod table;
 mod words;
 
 use super::columns::Columns;
 use super::format::{Format, Input, Source};
-use super::options::{Layout, Options, spell};
+use super::options::{Bins, Layout, Options, spell};
 use super::plan::Frame;
-use super::report::Role;
 use super::value;
 use basketry_base::budget::Work;
-use basketry_base::error::{Code, Result};
-use basketry_engine::dataset::normalize;
+use basketry_base::error::{Code, Error, Result};
 use basketry_engine::page::Note;
-use body::Body;
-use clues::{Clues, ambiguous};
-use header::Verdict;
-use sample::{Record, Sample};
-use words::Name;
+use candidate::{Candidate, ambiguous, doubt, question};
+use clues::{Clues, MANY_ROWS, SEVERAL};
+use grouping::Grouping;
+use kind::Kind;
+use profile::{FEW, Profile};
+use rows::Rows;
+use sample::{LIST, Reach, Record, Sample};
 
 const MISSING: [&str; 5] = ["?", "NaN", "nan", "NULL", "#N/A"];
 
 pub struct Guess {
-    pub layout: Layout,
+    pub reading: Candidate,
     pub frame: Frame,
     pub notes: Vec<Note>,
 }
@@ -38,7 +49,7 @@ pub struct Guess {
 /// Completes the options that are needed to find the rows.
 pub fn dialect(input: &Input, format: Format, options: &mut Options) -> Result<()> {
     if format.has_lines() && options.layout.is_none() && input.is_one_long_line()? {
-        return Err(ambiguous("The data is one long line", [vec![("layout", "baskets".to_owned())]])
+        return Err(ambiguous("The data is one long line", [("layout=baskets", "that line")])
             .hint("`curl -d` strips line ends; use `--data-binary`. If it is one transaction, add `layout=baskets`."));
     }
     if format == Format::Delimited && options.delimiter.is_none() {
@@ -48,167 +59,197 @@ pub fn dialect(input: &Input, format: Format, options: &mut Options) -> Result<(
     Ok(())
 }
 
-/// Completes the other options.
-pub fn structure(source: &mut dyn Source, options: &mut Options, work: &Work) -> Result<Guess> {
-    let (names, mut notes) = (source.names(), Vec::new());
-    let has_given_missing = !options.missing.is_empty();
-    if !has_given_missing {
+/// Completes the other `options`, which are those `given` and what the format has settled.
+pub fn structure(
+    source: &mut dyn Source,
+    given: &Options,
+    options: &mut Options,
+    work: &Work,
+) -> Result<Guess> {
+    if given.missing.is_empty() {
         options.missing = MISSING.map(str::to_owned).to_vec();
     }
-    let sample = sample_after_titles(source, options, &mut notes, work)?;
-    let allowed = options.layouts()?;
-    let names_columns = options.item_column.is_some() || !options.transaction_column.is_empty();
-    let is_fimi = sample.is_fimi() && allowed.contains(&Layout::Baskets) && !names_columns;
-
-    let empty =
-        |detail| Code::EmptyDataset.because(detail).hint("Send the file with `curl --data-binary @file`.");
-    let (first, rest) = sample.records.split_first().ok_or_else(|| empty("The data has no rows"))?;
-    if names.is_none() && options.header.is_none() {
-        options.header = Some(!is_fimi && has_header(first, rest, options, &allowed, &mut notes)?);
+    let mut notes = Vec::new();
+    let (rows, mut sample) = Rows::find(source, options, &mut notes, work)?;
+    let mut layouts = options.layouts()?;
+    if let Some(implied) = rows.layout.filter(|implied| layouts.contains(implied)) {
+        layouts = vec![implied];
     }
-    let header = (names.is_none() && options.header == Some(true)).then_some(first);
-    let records = if header.is_some() { rest } else { &sample.records };
-    let first_row = records.first().ok_or_else(|| empty("The data has a header, but no rows"))?.position;
-    let repeated_header =
-        header.filter(|header| is_never_data(header, records)).map(|header| header.cells.clone());
-    let has_totals = header.is_some() && records.iter().filter(|record| record.is_totals()).count() <= 1;
-    let is_data = |record: &&Record| {
-        Some(&record.cells) != repeated_header.as_ref() && !(has_totals && record.is_totals())
-    };
-    let records: Vec<_> = records.iter().filter(is_data).collect();
-
-    let names = names.map(|names| names.iter().map(|name| normalize(name).into_owned()).collect());
-    let names: Option<Vec<_>> = names.or_else(|| header.map(|header| header::names(header, &records)));
-    let named = names.as_ref().map(Vec::len);
-    let body = Body::new(&records, named.unwrap_or(0), &options.missing);
-    let columns = Columns::new(names.unwrap_or_default(), body.columns.len())?;
-    let mut clues = Clues {
-        names: (0..columns.len()).map(|column| Name::new(columns.written(column))).collect(),
-        roles: columns.roles(options)?,
-        columns: &columns,
-        has_header: named.is_some(),
-        is_whole: sample.is_whole,
-        body,
-        options,
-        notes,
-    };
-    let layout =
-        if is_fimi { Layout::Baskets } else { layout_and_roles(&mut clues, source.layout(), &allowed)? };
-    let has_lists = layout == Layout::Baskets
-        && clues.with_role(Role::Item).iter().any(|&at| clues.profile(at).has_lists());
-    let notes = clues.notes;
-    options.layout = Some(layout);
-    if has_lists && !has_given_missing {
-        options.missing = vec![String::new()];
-    }
-    // In order lines a total has no id or no item, and `Total` may be a product.
-    let drops_totals = has_totals && layout != Layout::Lines;
-    let width = named.unwrap_or(columns.len());
-    Ok(Guess {
-        layout,
-        frame: Frame { columns, width, first_row, repeated_header, drops_totals, has_lists, point: '.' },
-        notes,
-    })
-}
-
-fn sample_after_titles(
-    source: &mut dyn Source,
-    options: &mut Options,
-    notes: &mut Vec<Note>,
-    work: &Work,
-) -> Result<Sample> {
-    let sample = Sample::take(source, options, work)?;
-    if source.names().is_some() || options.skip_rows.is_some() {
-        return Ok(sample);
-    }
-    let titles = if sample.is_fimi() { 0 } else { header::titles(&sample.records, &options.missing) };
-    let skip = if titles > 0 { sample.records[titles].position } else { 0 };
-    options.skip_rows = Some(skip);
-    if skip == 0 {
-        return Ok(sample);
-    }
-    notes.push(Note::new("titles_skipped", format!("Lines skipped as titles or comments: {skip}.")));
-    Sample::take(source, options, work)
-}
-
-fn layout_and_roles(clues: &mut Clues, implied: Option<Layout>, allowed: &[Layout]) -> Result<Layout> {
-    roles::drop_index(clues);
-    let layout = match (allowed, implied) {
-        (&[only], _) => only,
-        (_, Some(implied)) if allowed.contains(&implied) => implied,
-        _ => layout::layout(clues, allowed)?,
-    };
-    clues.options.layout = Some(layout);
-    // Sent back, these options are guessed upon again, so they must leave nothing more to guess.
-    for _ in 0..4 {
-        let before = clues.options.clone();
-        roles::assign(clues, layout)?;
-        roles::drop_index(clues);
-        if *clues.options == before {
-            break;
+    let mut reach = Reach::Head;
+    loop {
+        let (columns, records) = rows.data(&sample)?;
+        let padding = if given.missing.is_empty() && layouts != [Layout::Table] {
+            rows::padding(&records)
+        } else {
+            Vec::new()
+        };
+        let missing = [&options.missing[..], &padding].concat();
+        let profiles = Profile::all(&records, columns.len(), &missing);
+        let settled = options.clone();
+        let clues = Clues::new(&columns, &profiles, &settled, sample.is_whole)?;
+        let ranked = rank(&clues, &layouts)?;
+        work.check()?;
+        if reach == Reach::Head && !sample.is_whole && needs_wider_look(&clues, &ranked) {
+            reach = Reach::Spread;
+            sample = Sample::take(source, rows.first_row, reach, options, work)?;
+            continue;
         }
+        if let Some(doubt) = doubt(&ranked) {
+            return Err(question(doubt, &ranked, &columns, given, options));
+        }
+        let reading = ranked[0].clone();
+        if reading.layout == Layout::Table && !padding.is_empty() {
+            // In a table `NA` and `None` are values like any other.
+            layouts = vec![Layout::Table];
+            continue;
+        }
+        if source.layout() == Some(Layout::Baskets) && columns.len() == 1 && given.layout.is_none() {
+            check_lists_are_baskets(&records, &reading, given)?;
+        }
+        options.missing = missing;
+        complete(&clues, &reading, options, &mut notes)?;
+        let has_lists = reading.layout == Layout::Baskets
+            && reading.item.is_some_and(|at| profiles[at].kind == Kind::List);
+        if has_lists && given.missing.is_empty() {
+            options.missing = vec![String::new()];
+        }
+        let point = decimal_mark(&profiles);
+        return Ok(Guess { frame: rows.frame(columns, reading.layout, has_lists, point), reading, notes });
     }
-    Ok(layout)
 }
 
-fn has_header(
-    first: &Record,
-    rest: &[Record],
-    options: &Options,
-    allowed: &[Layout],
-    notes: &mut Vec<Note>,
-) -> Result<bool> {
-    let lists = [
-        &options.transaction_column,
-        &options.attribute_column,
-        &options.ignore_column,
-        &options.keep_column,
-        &options.split_column,
-    ];
-    let mut named = lists.into_iter().flatten().chain(&options.item_column).chain(&options.quantity_column);
-    if named.any(|name| !value::is_digits(name.strip_prefix("column").unwrap_or(name))) {
-        return Ok(true);
+/// The candidate readings in any of the `layouts`, the best first.
+fn rank(clues: &Clues, layouts: &[Layout]) -> Result<Vec<Candidate>> {
+    let mut all = Vec::new();
+    for layout in layouts {
+        all.extend(match layout {
+            Layout::Baskets => baskets::candidates(clues)?,
+            Layout::Lines => lines::candidates(clues),
+            Layout::Onehot => onehot::candidates(clues),
+            Layout::Table => table::candidates(clues)?,
+        });
     }
-    let verdict = header::judge(first, rest, &options.missing);
-    let is_header = verdict.is_header(allowed).ok_or_else(|| {
-        let readings = [("baskets", "false"), ("baskets", "true"), ("table", "true")];
-        let readings = readings
-            .map(|(layout, header)| vec![("layout", layout.to_owned()), ("header", header.to_owned())]);
-        ambiguous("The first row may be a header: none of its words occurs again", readings)
-    })?;
-    if !is_header && verdict >= Verdict::Odd {
-        let message =
-            "The first row was read as a basket, although none of its items occurs again; see `header`.";
-        notes.push(Note::new("first_row_kept", message));
-    }
-    Ok(is_header)
+    all.sort_by_key(|candidate| -candidate.score);
+    let Some(best) = all.first().map(|best| best.score) else {
+        let error = Code::UnreadableData.because("Order lines need a column of ids and another of items");
+        return Err(
+            error.hint("Name them with `transaction_column` and `item_column`, or check `delimiter`.")
+        );
+    };
+    // Nothing speaks for a reading with no points, and it is not worth offering.
+    all.retain(|candidate| {
+        candidate.score > 0 || candidate.score == best || candidate.layout == Layout::Lines
+    });
+    Ok(all)
 }
 
-/// Whether a row like the header can only be the header again.
-fn is_never_data(header: &Record, records: &[Record]) -> bool {
-    let shares_a_cell =
-        |record: &Record| record.cells.iter().zip(&header.cells).any(|(a, b)| a == b && !a.is_empty());
-    header.filled().count() > 1
-        && header.filled().any(|name| value::any_number(name).is_none())
-        && records.iter().any(|record| record.cells != header.cells)
-        && !records.iter().any(|record| record.cells != header.cells && shares_a_cell(record))
+/// Whether the head of a file may mislead. In a shuffled file it shows few lines of one order, and in a
+/// sorted one it may show a single product or a single day.
+fn needs_wider_look(clues: &Clues, ranked: &[Candidate]) -> bool {
+    let best = &ranked[0];
+    let is_sorted = |profile: &Profile| {
+        profile.fill() == 1.0
+            && profile.distinct() * SEVERAL <= clues.rows
+            && Grouping::by(profile).is_in_runs()
+    };
+    let may_be_ids = |profile: &Profile| {
+        profile.is_coded()
+            && profile.variety() > FEW
+            && profile.distinct() >= MANY_ROWS
+            && !profile.counts_rows()
+    };
+    let is_named = best.key.first().is_some_and(|&at| clues.names[at].is_order())
+        && best.item.is_some_and(|at| clues.names[at].as_item() > 1);
+    let is_open =
+        clues.given.transaction_column.is_empty() && clues.given.layout.is_none_or(|it| it == Layout::Lines);
+    match best.layout {
+        _ if !is_open || best.fills_down => false,
+        Layout::Lines | Layout::Table if doubt(ranked).is_some() => true,
+        Layout::Lines => {
+            !is_named
+                && (is_sorted(&clues.profiles[best.key[0]])
+                    || best.item.is_some_and(|at| is_sorted(&clues.profiles[at])))
+        }
+        Layout::Table => clues.profiles.iter().any(may_be_ids) && clues.profiles.iter().any(is_sorted),
+        _ => false,
+    }
+}
+
+/// Writes the reading into the options. Sent back, they are guessed upon again, so this goes on until
+/// they leave nothing more to guess.
+fn complete(clues: &Clues, reading: &Candidate, options: &mut Options, notes: &mut Vec<Note>) -> Result<()> {
+    reading.complete(options, clues.columns);
+    sides::settle(clues, reading, options, notes);
+    if reading.layout == Layout::Table && options.bins.iter().all(|bins| bins.contains(':')) {
+        options.bins.insert(0, Bins::DEFAULT_COUNT.to_string());
+    }
+    if options == clues.given || options.item_column.is_some() && reading.layout == Layout::Lines {
+        return Ok(());
+    }
+    let settled = options.clone();
+    let clues = Clues::new(clues.columns, clues.profiles, &settled, clues.is_whole)?;
+    complete(&clues, &rank(&clues, &[reading.layout])?[0], options, notes)
+}
+
+/// Asks whether bare lists of one length, such as `[101, "jam", 2]`, are order lines.
+fn check_lists_are_baskets(records: &[&Record], as_lists: &Candidate, given: &Options) -> Result<()> {
+    let cells = |record: &&Record| {
+        Record::new(record.filled().flat_map(|list| list.split_terminator(LIST).skip(1)).enumerate())
+    };
+    let lengths =
+        || records.iter().map(|record| record.filled().map(|list| list.matches(LIST).count()).sum::<usize>());
+    if records.len() < SEVERAL || lengths().min() != lengths().max() {
+        return Ok(());
+    }
+    let rows: Vec<_> = records.iter().map(cells).collect();
+    let profiles = Profile::all(&Vec::from_iter(&rows), 1, &given.missing);
+    let (columns, bare) = (Columns::new(Vec::new(), profiles.len())?, Options::default());
+    let mut ranked = rank(&Clues::new(&columns, &profiles, &bare, true)?, &[Layout::Baskets, Layout::Lines])?;
+    if ranked[0].layout != Layout::Lines {
+        return Ok(());
+    }
+    ranked.truncate(1);
+    ranked.push(Candidate::new(as_lists.layout, 0));
+    Err(question(
+        "Every list has the same length, as the rows of a table do",
+        &ranked,
+        &columns,
+        given,
+        &Options { header: Some(false), ..bare },
+    ))
+}
+
+/// The decimal mark of the file: a comma if some column of numbers needs one, as `0,5` does.
+fn decimal_mark(profiles: &[Profile]) -> char {
+    let needs_comma = |(text, _): &(&str, usize)| {
+        text.contains(',') && value::number(text, '.').is_none() && value::number(text, ',').is_some()
+    };
+    let mut numbers = profiles.iter().filter(|profile| profile.kind.is_number());
+    if numbers.any(|profile| profile.values.iter().any(needs_comma)) { ',' } else { '.' }
+}
+
+/// The question for a file in which the guessed id proved to come back with other values in `columns`.
+pub fn restarts(
+    reading: &Candidate,
+    differing: &[usize],
+    columns: &Columns,
+    given: &Options,
+    found: &Options,
+) -> Error {
+    let with = |more: &[usize]| Candidate { key: [&reading.key, more].concat(), ..reading.clone() };
+    let singles = differing.chunks(1).filter(|_| differing.len() > 1);
+    let candidates: Vec<_> = [differing, &[]].into_iter().chain(singles).map(with).collect();
+    question(keys::RESTARTS, &candidates, columns, given, found)
 }
 
 /// A note on the options that were guessed and not `given`.
 pub fn summary(given: &Options, read_as: &Options) -> Option<Note> {
-    let (given, read_as) = (serde_json::to_value(given).ok()?, serde_json::to_value(read_as).ok()?);
-    let telling = [
-        "layout",
-        "delimiter",
-        "header",
-        "transaction_column",
-        "item_column",
-        "item_separator",
-        "quantity_column",
-        "attribute_column",
-    ];
-    let guessed = telling.into_iter().filter(|&name| given[name] != read_as[name]);
-    let guessed: Vec<_> = guessed.map(|name| format!("{name}={:.200}", read_as[name].to_string())).collect();
+    const UNTOLD: [&str; 6] = ["skip_rows", "encoding", "sheet", "ignore_column", "missing", "bins"];
+    let guessed = read_as.beyond(given).into_iter().filter(|(name, _)| !UNTOLD.contains(name));
+    let guessed: Vec<_> = guessed
+        .take(MANY_ROWS)
+        .map(|(name, value)| format!("{name}={:.200}", format!("{value:?}")))
+        .collect();
     let message = format!("Guessed {}. A parameter overrides each.", guessed.join(", "));
     (!guessed.is_empty()).then(|| Note::new("guessed", message))
 }

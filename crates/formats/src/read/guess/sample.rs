@@ -1,4 +1,4 @@
-//! The first rows of a source, as text.
+//! Some rows of a source, as text.
 
 use crate::read::block::{Block, LIST_MARK, Row};
 use crate::read::format::{Scan, Sink, Source};
@@ -8,17 +8,16 @@ use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
 use parking_lot::Mutex;
+use std::hash::BuildHasher;
 
-const MOST_ROWS: usize = 1000;
-const MOST_CELLS: usize = 100_000;
-const MOST_BYTES: usize = 2 << 20;
-
-/// Stands for a cell that holds one of the format's own lists.
+/// Precedes each item of a cell that holds one of the format's own lists.
 pub const LIST: &str = "\u{fffc}";
 
+#[derive(Default)]
 pub struct Record {
-    /// Normalised, and with no empty ones at the end.
-    pub cells: Vec<String>,
+    text: String,
+    /// The column of each cell that holds something, and where it ends in `text`.
+    ends: Vec<(u32, u32)>,
     /// How many cells the file has for it.
     pub len: usize,
     /// How many lines or rows come before it; known for the first [`Sample::PLACED`].
@@ -26,13 +25,61 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn new(cells: impl Iterator<Item = (usize, impl AsRef<str>)>) -> Self {
+        let mut record = Self::default();
+        for (column, cell) in cells {
+            let start = record.text.len();
+            record.text.push_str(&normalize(cell.as_ref().trim_start_matches('\u{feff}')));
+            record
+                .ends
+                .extend((record.text.len() > start).then_some((column as u32, record.text.len() as u32)));
+            record.len = column + 1;
+        }
+        record
+    }
+
+    /// The cells that hold something, each with its column.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        self.ends.iter().scan(0, |start, &(column, end)| {
+            Some((column as usize, &self.text[std::mem::replace(start, end as usize)..end as usize]))
+        })
+    }
+
     pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
-        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+        self.cells().map(|(_, cell)| cell)
+    }
+
+    /// Every cell up to the last that holds something.
+    pub fn padded(&self) -> Vec<&str> {
+        let mut cells = vec![""; self.width()];
+        self.cells().for_each(|(column, cell)| cells[column] = cell);
+        cells
+    }
+
+    pub fn width(&self) -> usize {
+        self.ends.last().map_or(0, |&(column, _)| column as usize + 1)
+    }
+
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.text == other.text && self.ends == other.ends
     }
 
     pub fn is_totals(&self) -> bool {
-        value::is_totals(self.cells.iter().map(String::as_bytes))
+        value::is_totals(self.filled().map(str::as_bytes))
     }
+
+    /// What it takes in memory, with its share of the profiles of the columns.
+    fn bytes(&self) -> usize {
+        3 * self.text.len() + 64 * self.ends.len() + 512
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// The first rows.
+    Head,
+    /// Rows from all over the file, in its order. It takes a pass over all of it.
+    Spread,
 }
 
 pub struct Sample {
@@ -40,20 +87,41 @@ pub struct Sample {
     pub records: Vec<Record>,
     /// Whether the source has no other rows.
     pub is_whole: bool,
+    reach: Reach,
     is_spaced: bool,
     width: usize,
     bytes: usize,
     memory: Reservation,
+    /// A spread sample draws a lot for each row that it sees, and holds those whose lot is up to `cutoff`.
+    seen: u64,
+    lots: Vec<u64>,
+    cutoff: u64,
 }
 
 impl Sample {
     pub const PLACED: usize = 32;
 
-    pub fn take(source: &mut dyn Source, options: &Options, work: &Work) -> Result<Self> {
+    pub fn take(
+        source: &mut dyn Source,
+        skip: usize,
+        reach: Reach,
+        options: &Options,
+        work: &Work,
+    ) -> Result<Self> {
         let (is_spaced, memory) = (options.delimiter.as_deref() == Some("space"), work.account().nothing());
-        let sink =
-            Mutex::new(Self { records: Vec::new(), is_whole: true, is_spaced, width: 0, bytes: 0, memory });
-        let skip = options.skip_rows.unwrap_or(0);
+        let (records, lots, cutoff) = (Vec::new(), Vec::new(), u64::MAX);
+        let sink = Mutex::new(Self {
+            records,
+            is_whole: true,
+            reach,
+            is_spaced,
+            width: 0,
+            bytes: 0,
+            memory,
+            seen: 0,
+            lots,
+            cutoff,
+        });
         source.scan(&Scan { skip, wanted: None, is_positional: true, threads: 1, sink: &sink, work })?;
         Ok(sink.into_inner())
     }
@@ -62,67 +130,84 @@ impl Sample {
     /// or marks.
     pub fn is_fimi(&self) -> bool {
         let cells = || self.records.iter().flat_map(Record::filled);
-        let width = self.records.iter().all(|record| record.len == self.width).then_some(self.width);
-        let may_be_other = width
-            .is_some_and(|width| (2..=3).contains(&width) || cells().all(|cell| cell == "0" || cell == "1"));
-        self.is_spaced && !may_be_other && cells().all(value::is_digits)
-    }
-
-    fn push(&mut self, row: Row) -> Result<()> {
-        let texts = || row.cells().take(limits::COLUMNS + 1).map(|cell| cell.bytes());
-        let bytes: usize = texts().map(|bytes| bytes.len().min(2 * limits::NAME_BYTES)).sum();
-        // With room for the profiles and the names of the columns.
-        let new_columns = texts().count().saturating_sub(self.width);
-        self.memory.grow(4 * bytes + 128 * texts().count() + 512 * new_columns)?;
-        let text = |bytes: &[u8]| match bytes {
-            [LIST_MARK, ..] => LIST.to_owned(),
-            _ => {
-                let text = String::from_utf8_lossy(&bytes[..bytes.len().min(2 * limits::NAME_BYTES)]);
-                normalize(text.trim_start_matches('\u{feff}')).into_owned()
-            }
+        let may_be_other = || {
+            self.records.iter().all(|record| record.len == self.width)
+                && ((2..=3).contains(&self.width) || cells().all(|cell| cell == "0" || cell == "1"))
         };
-        let mut cells: Vec<_> = texts().map(text).collect();
-        let len = cells.len();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        let position = if self.records.len() < Self::PLACED { row.position() } else { 0 };
-        // Excel's `sep=;` names the delimiter, and is no row.
-        if position > 0
-            || !self.records.is_empty()
-            || !matches!(&cells[..], [cell] if is_separator_line(cell))
-        {
-            (self.width, self.bytes) = (self.width + new_columns, self.bytes + bytes);
-            self.records.push(Record { cells, len, position });
-        }
-        Ok(())
+        self.is_spaced && !may_be_other() && cells().all(value::is_digits)
     }
 
     fn has_room(&self) -> bool {
+        let (most_rows, most_bytes) =
+            if self.reach == Reach::Head { (1000, 8 << 20) } else { (20_000, 24 << 20) };
         let rows = self.records.len();
         // More rows of FIMI would tell no more, and take longer than reading a small file does.
         let is_enough = rows == Self::PLACED && self.is_fimi();
-        rows < 8
-            || !is_enough && rows < MOST_ROWS && rows * self.width < MOST_CELLS && self.bytes < MOST_BYTES
+        rows < 8 || !is_enough && rows < most_rows && self.bytes < most_bytes
     }
-}
 
-fn is_separator_line(cell: &str) -> bool {
-    cell.len() <= 5 && cell.to_lowercase().starts_with("sep=")
+    fn push(&mut self, row: Row, lot: u64) -> Result<()> {
+        let cells =
+            row.filled().take_while(|&(column, _)| column <= limits::COLUMNS).map(|(column, cell)| {
+                let bytes = &cell.bytes()[..cell.bytes().len().min(2 * limits::NAME_BYTES)];
+                let text = String::from_utf8_lossy(bytes);
+                (
+                    column,
+                    if bytes.first() == Some(&LIST_MARK) {
+                        text.replace('\u{fffd}', LIST).into()
+                    } else {
+                        text
+                    },
+                )
+            });
+        // Until it is measured, a row may be as large as its cells.
+        self.memory
+            .grow(row.filled().map(|(_, cell)| cell.bytes().len().min(2 * limits::NAME_BYTES)).sum())?;
+        let mut record = Record::new(cells);
+        if self.reach == Reach::Head && self.records.len() < Self::PLACED {
+            record.position = row.position();
+        }
+        // Excel's `sep=;` names the delimiter, and is no row.
+        if self.seen > 1 || record.text.len() > 5 || !record.text.to_lowercase().starts_with("sep=") {
+            (self.width, self.bytes) = (self.width.max(record.len), self.bytes + record.bytes());
+            self.records.push(record);
+            self.lots.push(lot);
+        }
+        self.memory.resize(self.bytes + 512 * self.width)
+    }
+
+    /// Lets go of a quarter of the rows, by lot.
+    fn thin_out(&mut self) {
+        self.cutoff -= self.cutoff / 4;
+        let mut lots = self.lots.iter();
+        self.records.retain(|_| lots.next().is_some_and(|&lot| lot <= self.cutoff));
+        self.lots.retain(|&lot| lot <= self.cutoff);
+        self.bytes = self.records.iter().map(Record::bytes).sum();
+    }
 }
 
 impl Sink for Mutex<Sample> {
     fn add(&self, _worker: usize, block: &Block) -> Result<()> {
         let mut sample = self.lock();
         for row in block.rows().filter(|row| !row.is_blank()) {
+            sample.seen += 1;
             if !sample.has_room() {
                 sample.is_whole = false;
-                break;
+                match sample.reach {
+                    Reach::Head => break,
+                    Reach::Spread => sample.thin_out(),
+                }
             }
-            sample.push(row)?;
+            let lot = foldhash::quality::FixedState::default().hash_one(sample.seen);
+            if lot <= sample.cutoff {
+                sample.push(row, lot)?;
+            }
         }
         Ok(())
     }
 
     fn is_full(&self) -> bool {
-        !self.lock().is_whole
+        let sample = self.lock();
+        sample.reach == Reach::Head && !sample.is_whole
     }
 }

@@ -1,6 +1,7 @@
 //! What separates the cells of a row, and the items in a cell.
 
-use super::body::{Profile, share};
+use super::kind::Kind;
+use super::profile::{FEW, HALF, MOST, NEARLY_ALL, Profile, SOME, share};
 use crate::read::block::{Block, line_ends};
 use crate::read::format::Splitter;
 use crate::read::value;
@@ -10,6 +11,10 @@ use foldhash::{HashMap, HashSet};
 
 /// In order of precedence: names hold commas more often than semicolons, and tabs hardly ever.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
+/// How many lines the delimiter is guessed from.
+const MOST_LINES: usize = 200;
+/// Names have no more words than this, on average.
+const WORDS_IN_A_NAME: f64 = 2.5;
 
 /// The delimiter of the text that starts with `head`.
 pub fn delimiter(head: &[u8], skip: usize, work: &Work) -> Result<u8> {
@@ -23,13 +28,13 @@ pub fn delimiter(head: &[u8], skip: usize, work: &Work) -> Result<u8> {
     let start = starts
         .find(|&at| !is_comment(&String::from_utf8_lossy(&head[at..head.len().min(at + 2)])))
         .unwrap_or(0);
-    let head = &head[start..starts.nth(200).unwrap_or(head.len())];
+    let head = &head[start..starts.nth(MOST_LINES).unwrap_or(head.len())];
     let text = String::from_utf8_lossy(head);
     let lines: Vec<_> =
         text.split(['\r', '\n']).map(str::trim).filter(|it| !it.is_empty() && !is_comment(it)).collect();
     // Each line is a list such as `['tea', 'jam']`, and so one cell, which a tab leaves whole.
     if !lines.is_empty()
-        && share(lines.iter().filter(|line| value::bracketed(line).is_some()).count(), lines.len()) > 0.7
+        && share(lines.iter().filter(|line| value::bracketed(line).is_some()).count(), lines.len()) >= MOST
     {
         return Ok(b'\t');
     }
@@ -46,7 +51,7 @@ pub fn delimiter(head: &[u8], skip: usize, work: &Work) -> Result<u8> {
         best = if score > best.0 { (score, separator) } else { best };
     }
     let words = || lines.iter().map(|line| line.split_ascii_whitespace().count()).sum();
-    let is_stray = best.0 == 0.0 || best.0 < 0.2 && share(words(), lines.len()) > 2.5;
+    let is_stray = best.0 == 0.0 || best.0 < 2.0 * FEW && share(words(), lines.len()) > WORDS_IN_A_NAME;
     let is_one_cell = |line: &&str| line.starts_with('"') && line.ends_with('"') && !line.contains("\" \"");
     let has_quoted_lines = lines.iter().any(is_one_cell) && !lines.iter().any(|line| line.contains("\" \""));
     Ok(if is_stray && !has_quoted_lines && are_spaced(&lines) { b' ' } else { best.1 })
@@ -85,7 +90,10 @@ fn are_spaced(lines: &[&str]) -> bool {
     let is_code = |word: &str| word.len() == 1 || word.bytes().any(|byte| byte.is_ascii_digit());
     let (count, codes) =
         words().fold((0, 0), |(count, codes), word| (count + 1, codes + usize::from(is_code(word))));
-    count > lines.len() && (share(codes, count) > 0.8 || count > 5 * lines.len() || mixing(lines, ' ') >= 0.3)
+    count > lines.len()
+        && (share(codes, count) > MOST
+            || share(count, lines.len()) > 2.0 * WORDS_IN_A_NAME
+            || mixing(lines, ' ') > SOME)
 }
 
 /// The share of the texts' parts that occur in more than one of them. Items mix; the words of names seldom do.
@@ -99,28 +107,57 @@ fn mixing(texts: &[&str], separator: char) -> f64 {
     share(homes.values().filter(|&&homes| homes > 1).count(), homes.len())
 }
 
-/// The separator of a column whose cells list items. `is_expected` says that its name or a parameter
-/// suggests so.
-pub fn item_separator(column: &Profile, is_expected: bool) -> Option<u8> {
-    let is_bracketed = column.share(|cell| value::bracketed(cell).is_some()) > 0.9;
-    if !is_bracketed
-        && (column.is_moment()
-            || !is_expected && column.share(|cell| value::any_number(cell).is_some()) == 1.0)
-    {
-        return None;
-    }
-    let cells: Vec<_> = column.counts.keys().copied().collect();
-    let holding = |separator: u8| column.share(|cell| cell.as_bytes().contains(&separator));
-    let most_held = SEPARATORS.into_iter().rev().max_by(|&a, &b| holding(a).total_cmp(&holding(b)))?;
-    let lengths: HashSet<_> = cells.iter().map(|cell| cell.matches(char::from(most_held)).count()).collect();
-    match holding(most_held) {
-        _ if is_bracketed && holding(b',') > 0.0 => Some(b','),
-        0.0 if is_bracketed => Some(if are_spaced(&cells) { b' ' } else { b',' }),
-        held if held > 0.0 && is_expected => Some(most_held),
-        held if held >= 0.5 && lengths.len() > 2 => Some(most_held),
-        held if held >= 0.25 && (cells.len() < 5 || mixing(&cells, most_held.into()) >= 0.2) => {
-            Some(most_held)
+/// How the cells of a column list several values.
+#[derive(Clone, Copy)]
+pub struct Listing {
+    pub separator: u8,
+    /// Whether the values alone show it: lists differ in length, and share their items.
+    pub is_plain: bool,
+}
+
+impl Listing {
+    /// `is_expected` says that the column's name, or a parameter, suggests lists.
+    pub fn of(column: &Profile, is_expected: bool) -> Option<Self> {
+        let holding = |separator: u8| column.share(|cell| cell.as_bytes().contains(&separator));
+        let is_bracketed = column.share(|cell| value::bracketed(cell).is_some()) > NEARLY_ALL;
+        let is_number = || !is_expected && column.share(|cell| value::any_number(cell).is_some()) == 1.0;
+        if !is_bracketed && (column.kind.is_moment() || column.kind == Kind::List || is_number()) {
+            return None;
         }
-        _ => (holding(b' ') > 0.0 && is_expected && are_spaced(&cells)).then_some(b' '),
+        let cells: Vec<_> = column.values.iter().map(|&(text, _)| text).collect();
+        let (held, commonest) =
+            SEPARATORS.into_iter().rev().map(|it| (holding(it), it)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let plain = |separator| Some(Self { separator, is_plain: true });
+        if is_bracketed {
+            return plain(match held {
+                _ if holding(b',') > 0.0 => b',',
+                0.0 => {
+                    if are_spaced(&cells) {
+                        b' '
+                    } else {
+                        b','
+                    }
+                }
+                _ => commonest,
+            });
+        }
+        if held < SOME && !is_expected {
+            return None;
+        }
+        let separator = if held > 0.0 { commonest } else { b' ' };
+        let parts = || cells.iter().map(|cell| cell.split(char::from(separator)));
+        let is_varied = parts().map(Iterator::count).collect::<HashSet<_>>().len() > 2;
+        let words = parts().flatten().map(|part| part.split_ascii_whitespace().count());
+        // The clauses of sentences are longer than names, and do not recur.
+        let is_prose = share(words.clone().sum(), words.count()) > WORDS_IN_A_NAME;
+        let do_mix = mixing(&cells, separator.into()) >= 2.0 * FEW;
+        let is_list = match held {
+            0.0 => holding(b' ') > 0.0 && are_spaced(&cells),
+            _ => is_expected || do_mix || !is_prose && (cells.len() < 5 || held >= HALF && is_varied),
+        };
+        is_list.then_some(Self {
+            separator,
+            is_plain: do_mix && (is_varied || separator != b',') && held >= SOME,
+        })
     }
 }
