@@ -1,8 +1,9 @@
 //! Text in pieces that end where a record does.
 
 use super::flaw;
-use super::input::{Input, Text};
+use super::input::Input;
 use super::masks::{self, Quotes};
+use super::streams::Text;
 use crate::read::block::{Block, line_ends, line_of};
 use crate::read::limits;
 use basketry_base::budget::Buffer;

@@ -16,7 +16,7 @@ pub const LINE_MARK: u8 = 0xFE;
 /// The most rows in a block.
 pub const MOST_ROWS: usize = 1024;
 
-pub trait Column {
+pub trait ColumnSource {
     /// Fills the cell at `column` in each of the block's rows, which are `width` cells wide.
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()>;
 }
@@ -55,7 +55,7 @@ impl<'a> Assembler<'a> {
     pub fn add(
         &self,
         worker: usize,
-        columns: &mut [Box<dyn Column + '_>],
+        columns: &mut [Box<dyn ColumnSource + '_>],
         before: usize,
         count: usize,
     ) -> Result<()> {

@@ -16,6 +16,7 @@ mod parquet;
 mod recognize;
 mod split;
 mod spmf;
+mod streams;
 mod typed;
 mod workbook;
 

@@ -25,7 +25,7 @@ const ITEMS: [&str; 7] = ["title", "name", "productname", "itemname", "product",
 const IDS: [&str; 5] = ["orderid", "transactionid", "id", "entityid", "ordernumber"];
 
 /// A value that records may have, at any depth.
-pub struct Field {
+pub struct Leaf {
     pub name: String,
     /// How much of `name` names the outermost list that the field is in, or is.
     pub list_len: Option<usize>,
@@ -33,7 +33,7 @@ pub struct Field {
     pub is_count: bool,
 }
 
-impl Field {
+impl Leaf {
     /// The list of objects that the field is in.
     fn list(&self) -> Option<&str> {
         self.list_len.filter(|&len| len < self.name.len()).map(|len| &self.name[..len])
@@ -59,7 +59,7 @@ pub struct Nesting {
 
 impl Nesting {
     /// Chooses the list of lines. If it is plainly that, this names its id and its item in `options`.
-    pub fn new(fields: Vec<Field>, member: usize, options: &mut Options) -> Self {
+    pub fn new(fields: Vec<Leaf>, member: usize, options: &mut Options) -> Self {
         let list = lines(&fields, options).map(str::to_owned);
         let is_in_line: Vec<_> =
             fields.iter().map(|field| list.is_some() && field.list() == list.as_deref()).collect();
@@ -105,7 +105,7 @@ fn word(name: &str) -> String {
 }
 
 /// The list of objects that holds the order lines, if one does.
-fn lines<'a>(fields: &'a [Field], options: &Options) -> Option<&'a str> {
+fn lines<'a>(fields: &'a [Leaf], options: &Options) -> Option<&'a str> {
     if options.layout.is_some_and(|layout| layout != Layout::Lines) || !options.bins.is_empty() {
         return None;
     }
@@ -118,7 +118,7 @@ fn lines<'a>(fields: &'a [Field], options: &Options) -> Option<&'a str> {
     if let Some((_, list)) = lists.clone().filter_map(|(list, _)| Some((rank(list)?, list))).min() {
         return Some(list);
     }
-    let names_items = |field: &Field| {
+    let names_items = |field: &Leaf| {
         let first = word(field.name.split('.').next().unwrap_or_default());
         field.list().is_none() && (ITEM_LISTS.contains(&&*first) || ITEMS[2..].contains(&&*first))
     };
@@ -127,9 +127,9 @@ fn lines<'a>(fields: &'a [Field], options: &Options) -> Option<&'a str> {
 }
 
 /// Each record is an order, which the rows no longer show, so it is not left to a guess.
-fn settle(list: &str, id: Option<&str>, fields: &[Field], options: &mut Options) {
+fn settle(list: &str, id: Option<&str>, fields: &[Leaf], options: &mut Options) {
     let inside = || fields.iter().filter(|field| field.list() == Some(list));
-    let map = fields.windows(2).find(|pair| pair[1].is_count && pair[1].name == Field::child(list, "value"));
+    let map = fields.windows(2).find(|pair| pair[1].is_count && pair[1].name == Leaf::child(list, "value"));
     // In a list of a customer's orders, the items lie deeper.
     let is_of_orders = inside().any(|field| is_item_list(&field.name[list.len()..]));
     if is_of_orders || !is_item_list(list) && map.is_none() && options.item_column.is_none() {
@@ -163,12 +163,12 @@ fn is_free(name: &str, options: &Options) -> bool {
 }
 
 /// The field with this name, in any letter case, or else at this position from 1.
-fn find(fields: &[Field], name: &str) -> Option<usize> {
+fn find(fields: &[Leaf], name: &str) -> Option<usize> {
     let folded = name.to_lowercase();
     let by_position = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < fields.len());
     fields.iter().position(|field| field.name.to_lowercase() == folded).or_else(by_position)
 }
 
-fn unused(name: &str, fields: &[Field]) -> String {
+fn unused(name: &str, fields: &[Leaf]) -> String {
     if find(fields, name).is_some() { format!("{name} number") } else { name.to_owned() }
 }

@@ -9,7 +9,7 @@ use crate::read::options::{Layout, Options};
 use crate::read::{limits, value};
 use basketry_base::budget::Reservation;
 use basketry_base::error::{Code, Result};
-use syntax::{Attribute, Kind, keyword, without_comment, word};
+use syntax::{AttributeType, Declaration, keyword, without_comment, word};
 
 /// With more attributes than this, sparse numbers are counts of items, and what says no is not written out.
 const WIDE: usize = 100;
@@ -24,7 +24,7 @@ pub fn is_arff(head: &[u8]) -> bool {
 
 pub struct Arff<'a> {
     input: Input<'a>,
-    attributes: Vec<Attribute>,
+    attributes: Vec<Declaration>,
     /// The attributes whose default a sparse row needs in its cells.
     defaulted: Vec<usize>,
     /// The line, from 0, of `@data`.
@@ -53,7 +53,7 @@ impl<'a> Arff<'a> {
             limits::check_columns(attributes.len() + 1)?;
             let declaration = keyword(line, "@attribute").ok_or("is not `@attribute` or `@data`");
             let attribute =
-                declaration.and_then(Attribute::parse).map_err(|complaint| flaw(before, complaint))?;
+                declaration.and_then(Declaration::parse).map_err(|complaint| flaw(before, complaint))?;
             memory.grow(2 * (attribute.name.len() + attribute.default.len()) + 256)?;
             attributes.push(attribute);
             Ok(true)
@@ -62,7 +62,7 @@ impl<'a> Arff<'a> {
             data_line.ok_or_else(|| Code::UnreadableData.because("The ARFF file has no `@data` line"))?;
         let layout = layout(&attributes, is_sparse);
         let is_onehot = options.layout.or(layout.filter(|_| options.bins.is_empty())) == Some(Layout::Onehot);
-        let is_needed = |attribute: &Attribute| {
+        let is_needed = |attribute: &Declaration| {
             let says_no = value::mark(&attribute.default).is_some_and(|(_, is_yes)| !is_yes);
             let is_described =
                 options.attribute_column.iter().any(|name| name.eq_ignore_ascii_case(&attribute.name));
@@ -102,14 +102,14 @@ impl<'a> Arff<'a> {
 }
 
 /// The layout that the declarations show. Numbers may be marks, and text may be ids, so those need a look.
-fn layout(attributes: &[Attribute], is_sparse: bool) -> Option<Layout> {
+fn layout(attributes: &[Declaration], is_sparse: bool) -> Option<Layout> {
     let count = |kind| attributes.iter().filter(|attribute| attribute.kind == kind).count();
-    let (all, marks, numbers) = (attributes.len(), count(Kind::Mark), count(Kind::Number));
+    let (all, marks, numbers) = (attributes.len(), count(AttributeType::Mark), count(AttributeType::Number));
     let sparse_marks = marks + if all > WIDE { numbers } else { 0 };
     if marks == all || is_sparse && sparse_marks * 2 > all {
         return Some(Layout::Onehot);
     }
-    (!is_sparse && marks + numbers < all && count(Kind::Text) == 0).then_some(Layout::Table)
+    (!is_sparse && marks + numbers < all && count(AttributeType::Text) == 0).then_some(Layout::Table)
 }
 
 /// Splits off the `, {3}` with which a row says how many instances it stands for.

@@ -4,7 +4,7 @@ use crate::read::value;
 use std::borrow::Cow;
 
 #[derive(PartialEq)]
-pub enum Kind {
+pub enum AttributeType {
     /// Its values say no more than that an item is there or not.
     Mark,
     Nominal,
@@ -14,14 +14,14 @@ pub enum Kind {
     Date(Option<String>),
 }
 
-pub struct Attribute {
+pub struct Declaration {
     pub name: String,
-    pub kind: Kind,
+    pub kind: AttributeType,
     /// What a sparse row means by leaving it out: the first declared value, or 0.
     pub default: String,
 }
 
-impl Attribute {
+impl Declaration {
     /// Parses what follows `@attribute`, or says what is wrong with it.
     pub fn parse(declaration: &str) -> Result<Self, &'static str> {
         const MALFORMED: &str = "is not an `@attribute` with a name and a type";
@@ -31,13 +31,16 @@ impl Attribute {
             let values: Vec<_> =
                 value::elements(list.rsplit_once('}').ok_or(MALFORMED)?.0, ',').take(3).collect();
             let is_mark = values.len() <= 2 && values.iter().all(|value| value::mark(value).is_some());
-            (if is_mark { Kind::Mark } else { Kind::Nominal }, values.first().ok_or(MALFORMED)?.to_string())
+            (
+                if is_mark { AttributeType::Mark } else { AttributeType::Nominal },
+                values.first().ok_or(MALFORMED)?.to_string(),
+            )
         } else if is_any(&["numeric", "real", "integer"]) {
-            (Kind::Number, "0".to_owned())
+            (AttributeType::Number, "0".to_owned())
         } else if is_any(&["string"]) {
-            (Kind::Text, String::new())
+            (AttributeType::Text, String::new())
         } else if let Some(pattern) = keyword(kind, "date") {
-            (Kind::Date(strptime(&word(pattern, |_| false).0)), String::new())
+            (AttributeType::Date(strptime(&word(pattern, |_| false).0)), String::new())
         } else if is_any(&["relational"]) {
             return Err("declares a relational attribute, whose cells are whole tables");
         } else {
@@ -48,7 +51,7 @@ impl Attribute {
 
     /// A value as its cell has it. A date that does not fit its pattern stays as it is.
     pub fn text<'a>(&self, value: &'a str) -> Cow<'a, str> {
-        let Kind::Date(Some(pattern)) = &self.kind else { return value.into() };
+        let AttributeType::Date(Some(pattern)) = &self.kind else { return value.into() };
         let iso = jiff::fmt::strtime::parse(pattern, value).ok().and_then(|parsed| {
             match (parsed.to_date(), parsed.hour()) {
                 (Ok(date), Some(_)) => Some(format!("{date} {}", parsed.to_time().ok()?)),

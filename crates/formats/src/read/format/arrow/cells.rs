@@ -2,7 +2,7 @@
 
 use super::damaged;
 use crate::read::block::{Block, LIST_MARK};
-use crate::read::format::columnar::{Column, LINE_MARK};
+use crate::read::format::columnar::{ColumnSource, LINE_MARK};
 use crate::read::format::typed::{self, Notation};
 use crate::read::limits;
 use arrow_array::cast::AsArray;
@@ -15,11 +15,11 @@ use basketry_base::error::Result;
 use std::ops::Range;
 
 /// Appends the value at an index of an array.
-type Writer<'a> = Box<dyn Fn(usize, &mut Buffer<u8>) -> Result<()> + 'a>;
+type ValueWriter<'a> = Box<dyn Fn(usize, &mut Buffer<u8>) -> Result<()> + 'a>;
 
 /// The way from a column of a batch to one of the fields within it.
 #[derive(Clone, Copy)]
-pub struct Route<'a> {
+pub struct Descent<'a> {
     /// Which child to take at each struct.
     pub children: &'a [usize],
     /// Whether the first list on the way holds the order lines.
@@ -27,18 +27,18 @@ pub struct Route<'a> {
     pub is_uuid: bool,
 }
 
-pub struct Cells<'a> {
-    write: Writer<'a>,
+pub struct ArrayColumn<'a> {
+    write: ValueWriter<'a>,
     next: usize,
 }
 
-impl<'a> Cells<'a> {
-    pub fn new(array: &'a dyn Array, route: Route<'a>) -> Result<Self> {
+impl<'a> ArrayColumn<'a> {
+    pub fn new(array: &'a dyn Array, route: Descent<'a>) -> Result<Self> {
         Ok(Self { write: writer(array, route)?, next: 0 })
     }
 }
 
-impl Column for Cells<'_> {
+impl ColumnSource for ArrayColumn<'_> {
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()> {
         for row in 0..block.row_ends.len() {
             block.cells[row * width + column] = block.write(|cell| (self.write)(self.next, cell))?;
@@ -48,11 +48,11 @@ impl Column for Cells<'_> {
     }
 }
 
-fn writer<'a>(array: &'a dyn Array, route: Route<'a>) -> Result<Writer<'a>> {
+fn writer<'a>(array: &'a dyn Array, route: Descent<'a>) -> Result<ValueWriter<'a>> {
     let write = match array.data_type() {
         DataType::Struct(_) => {
             let child = array.as_struct().column(route.children[0]);
-            writer(child, Route { children: &route.children[1..], ..route })?
+            writer(child, Descent { children: &route.children[1..], ..route })?
         }
         DataType::List(_) => {
             between(array.as_list::<i32>().values(), array.as_list::<i32>().offsets(), route)?
@@ -80,24 +80,24 @@ fn writer<'a>(array: &'a dyn Array, route: Route<'a>) -> Result<Writer<'a>> {
     })
 }
 
-fn indirect<'a>(write: Writer<'a>, index: impl Fn(usize) -> usize + 'a) -> Writer<'a> {
+fn indirect<'a>(write: ValueWriter<'a>, index: impl Fn(usize) -> usize + 'a) -> ValueWriter<'a> {
     Box::new(move |at, cell| write(index(at), cell))
 }
 
 fn between<'a>(
     values: &'a dyn Array,
     offsets: &'a [impl ArrowNativeType],
-    route: Route<'a>,
-) -> Result<Writer<'a>> {
+    route: Descent<'a>,
+) -> Result<ValueWriter<'a>> {
     list(values, route, |at| offsets[at].as_usize()..offsets[at + 1].as_usize())
 }
 
 fn list<'a>(
     values: &'a dyn Array,
-    route: Route<'a>,
+    route: Descent<'a>,
     range: impl Fn(usize) -> Range<usize> + 'a,
-) -> Result<Writer<'a>> {
-    let write = writer(values, Route { is_in_line: false, ..route })?;
+) -> Result<ValueWriter<'a>> {
+    let write = writer(values, Descent { is_in_line: false, ..route })?;
     let mark = if route.is_in_line { LINE_MARK } else { LIST_MARK };
     Ok(Box::new(move |at, cell| {
         if range(at).is_empty() {
@@ -111,7 +111,7 @@ fn list<'a>(
     }))
 }
 
-fn scalar(array: &dyn Array, is_uuid: bool) -> Result<Writer<'_>> {
+fn scalar(array: &dyn Array, is_uuid: bool) -> Result<ValueWriter<'_>> {
     use DataType as Type;
     use Notation::{Date, Decimal, Plain, TimeOfDay, Timestamp};
     let binary = if is_uuid { Notation::Uuid } else { Plain };
@@ -168,18 +168,25 @@ fn scalar(array: &dyn Array, is_uuid: bool) -> Result<Writer<'_>> {
     })
 }
 
-fn bytes<'a, A>(array: &'a A, notation: Notation, value: impl Fn(&A, usize) -> &[u8] + 'a) -> Writer<'a> {
+fn bytes<'a, A>(
+    array: &'a A,
+    notation: Notation,
+    value: impl Fn(&A, usize) -> &[u8] + 'a,
+) -> ValueWriter<'a> {
     Box::new(move |at, cell| notation.bytes(value(array, at), cell))
 }
 
-fn integers<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &dyn Array, notation: Notation) -> Writer<'_> {
+fn integers<T: ArrowPrimitiveType<Native: Into<i64>>>(
+    array: &dyn Array,
+    notation: Notation,
+) -> ValueWriter<'_> {
     numbers::<T>(array, move |value, cell| notation.integer(value.into(), cell))
 }
 
 fn numbers<'a, T: ArrowPrimitiveType>(
     array: &'a dyn Array,
     write: impl Fn(T::Native, &mut Buffer<u8>) -> Result<()> + 'a,
-) -> Writer<'a> {
+) -> ValueWriter<'a> {
     let values = array.as_primitive::<T>().values();
     Box::new(move |at, cell| write(values[at], cell))
 }

@@ -20,7 +20,7 @@ pub const MESSAGE_MAGIC: [u8; 4] = [0xFF; 4];
 /// Decoded, a schema is up to this many times its size in the file.
 const GROWTH: usize = 32;
 
-enum Order {
+enum MessageOrder {
     /// Messages follow each other from this position on.
     Stream(u64),
     /// A file's footer lists where they are.
@@ -30,7 +30,7 @@ enum Order {
 pub struct Messages {
     file: File,
     len: u64,
-    order: Order,
+    order: MessageOrder,
     pub schema: SchemaRef,
     _memory: Reservation,
 }
@@ -52,12 +52,13 @@ impl Messages {
             memory = account.reserve(GROWTH * bytes.len())?;
             let footer = arrow_ipc::root_as_footer_with_opts(&verifier(&bytes), &bytes).map_err(damaged)?;
             let blocks = [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten();
-            order = Order::Listed(Buffer::collect(account, blocks.map(|block| block.offset() as u64))?);
+            order =
+                MessageOrder::Listed(Buffer::collect(account, blocks.map(|block| block.offset() as u64))?);
             schema = convert(footer.schema())?;
         } else {
             let (bytes, end) = metadata(&file, len, 0, account)?;
             memory = account.reserve(GROWTH * bytes.len())?;
-            order = Order::Stream(end);
+            order = MessageOrder::Stream(end);
             schema = convert(message(&bytes)?.header_as_schema())?;
         }
         Ok(Self { file, len, order, schema, _memory: memory })
@@ -74,12 +75,13 @@ impl Messages {
         let account = work.account();
         let (mut dictionaries, mut held) =
             (HashMap::<i64, ArrayRef>::new(), HashMap::<i64, Reservation>::new());
-        let (mut next, mut unpacked) = (if let Order::Stream(start) = self.order { start } else { 0 }, 0_u64);
+        let (mut next, mut unpacked) =
+            (if let MessageOrder::Stream(start) = self.order { start } else { 0 }, 0_u64);
         for index in 0.. {
             work.check()?;
             let position = match &self.order {
-                Order::Listed(positions) if let Some(&position) = positions.get(index) => position,
-                Order::Stream(_) if next < self.len => next,
+                MessageOrder::Listed(positions) if let Some(&position) = positions.get(index) => position,
+                MessageOrder::Stream(_) if next < self.len => next,
                 _ => break,
             };
             let (bytes, start) = metadata(&self.file, self.len, position, account)?;

@@ -5,15 +5,15 @@ mod messages;
 
 pub use messages::{FILE_MAGIC, MESSAGE_MAGIC};
 
-use super::columnar::{self, Assembler, Column};
-use super::nesting::{Field, Nesting};
+use super::columnar::{self, Assembler, ColumnSource};
+use super::nesting::{Leaf, Nesting};
 use super::{Format, Input, Scan, Source};
 use crate::read::limits;
 use crate::read::options::{Layout, Options};
 use arrow_schema::DataType;
 use basketry_base::budget::Reservation;
 use basketry_base::error::{Error, Result};
-use cells::{Cells, Route};
+use cells::{ArrayColumn, Descent};
 use messages::Messages;
 
 /// Where a field is in a batch.
@@ -36,7 +36,7 @@ impl Arrow {
     pub fn open(input: Input, options: &mut Options) -> Result<Self> {
         let (file, account) = (input.seekable()?, input.work.account());
         let messages = Format::Arrow.guard(|| Messages::open(file, account))?;
-        let mut found = Fields { fields: Vec::new(), places: Vec::new(), memory: account.nothing() };
+        let mut found = Leaves { fields: Vec::new(), places: Vec::new(), memory: account.nothing() };
         for (column, field) in messages.schema.fields().iter().enumerate() {
             if !columnar::is_pandas_index(field.name(), options) {
                 found.add(field, field.data_type(), field.name(), None, &[column])?;
@@ -71,13 +71,13 @@ impl Source for Arrow {
             self.messages.each_batch(&projection, self.max_bytes, scan.work, |batch| {
                 let open = |field: usize| {
                     let Place { path, is_uuid } = &self.places[field];
-                    let route = Route {
+                    let route = Descent {
                         children: &path[1..],
                         is_in_line: self.nesting.is_in_line[field],
                         is_uuid: *is_uuid,
                     };
                     let array = batch.column(projection.partition_point(|&column| column < path[0]));
-                    Ok(Box::new(Cells::new(array, route)?) as Box<dyn Column>)
+                    Ok(Box::new(ArrayColumn::new(array, route)?) as Box<dyn ColumnSource>)
                 };
                 let mut columns = assembler.wanted().map(open).collect::<Result<Vec<_>>>()?;
                 assembler.add(0, &mut columns, before, batch.num_rows())?;
@@ -90,13 +90,13 @@ impl Source for Arrow {
 }
 
 /// The fields of a schema, as they are found.
-struct Fields {
-    fields: Vec<Field>,
+struct Leaves {
+    fields: Vec<Leaf>,
     places: Vec<Place>,
     memory: Reservation,
 }
 
-impl Fields {
+impl Leaves {
     fn add(
         &mut self,
         about: &arrow_schema::Field,
@@ -117,8 +117,8 @@ impl Fields {
                 if let DataType::Struct(parts) = entry.data_type()
                     && let [key, value] = &parts[..] =>
             {
-                self.add(key, key.data_type(), &Field::child(name, "key"), in_list, &below(0))?;
-                self.add(value, value.data_type(), &Field::child(name, "value"), in_list, &below(1))?;
+                self.add(key, key.data_type(), &Leaf::child(name, "key"), in_list, &below(0))?;
+                self.add(value, value.data_type(), &Leaf::child(name, "value"), in_list, &below(1))?;
                 if value.data_type().is_numeric()
                     && let Some(field) = self.fields.last_mut()
                 {
@@ -127,10 +127,10 @@ impl Fields {
                 Ok(())
             }
             DataType::Struct(children) => children.iter().enumerate().try_for_each(|(index, child)| {
-                self.add(child, child.data_type(), &Field::child(name, child.name()), list_len, &below(index))
+                self.add(child, child.data_type(), &Leaf::child(name, child.name()), list_len, &below(index))
             }),
             _ => {
-                self.fields.push(Field { name: name.to_owned(), list_len, is_count: false });
+                self.fields.push(Leaf { name: name.to_owned(), list_len, is_count: false });
                 let is_uuid = about.extension_type_name() == Some("arrow.uuid");
                 self.places.push(Place { path: path.to_vec(), is_uuid });
                 limits::check_columns(self.fields.len())

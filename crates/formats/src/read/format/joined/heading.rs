@@ -101,7 +101,8 @@ fn search(
     wants_first: bool,
 ) -> Result<Option<Heading>> {
     let account = scan.work.account();
-    let sink = Mutex::new(Search { fits, wants_first, end: range.end, found: None, is_done: false, account });
+    let sink =
+        Mutex::new(HeadingSearch { fits, wants_first, end: range.end, found: None, is_done: false, account });
     source.scan(&Scan {
         skip: range.start,
         wanted: None,
@@ -113,7 +114,7 @@ fn search(
     Ok(sink.into_inner().found)
 }
 
-struct Search<'a> {
+struct HeadingSearch<'a> {
     fits: Test<'a>,
     wants_first: bool,
     end: usize,
@@ -122,7 +123,7 @@ struct Search<'a> {
     account: &'a Account,
 }
 
-impl Sink for Mutex<Search<'_>> {
+impl Sink for Mutex<HeadingSearch<'_>> {
     fn add(&self, _worker: usize, block: &Block) -> Result<()> {
         let search = &mut *self.lock();
         for row in block.rows().filter(|row| !row.is_blank()) {

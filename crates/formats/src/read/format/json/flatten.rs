@@ -1,8 +1,8 @@
 //! A JSON object into a row, or into a row for each of its order lines.
 
-use super::keys::Node;
+use super::keys::KeyNode;
 use super::values::{each_member, is_object, not_flat, scalar, write_cell};
-use super::window::Record;
+use super::window::JsonRecord;
 use crate::read::block::LIST_MARK;
 use crate::read::format::Scan;
 use crate::read::format::feeder::Feeder;
@@ -29,7 +29,7 @@ struct Within {
 }
 
 pub struct Flattener<'a> {
-    nodes: &'a [Node],
+    nodes: &'a [KeyNode],
     nesting: &'a Nesting,
     scan: &'a Scan<'a>,
     /// For each node, whether a wanted column is at it or below it.
@@ -41,7 +41,7 @@ pub struct Flattener<'a> {
 }
 
 impl<'a> Flattener<'a> {
-    pub fn new(nodes: &'a [Node], nesting: &'a Nesting, scan: &'a Scan) -> Self {
+    pub fn new(nodes: &'a [KeyNode], nesting: &'a Nesting, scan: &'a Scan) -> Self {
         let mut is_wanted = vec![false; nodes.len()];
         for (index, node) in nodes.iter().enumerate().rev() {
             is_wanted[index] = node.column.is_some_and(|column| scan.wants(column))
@@ -53,7 +53,7 @@ impl<'a> Flattener<'a> {
     }
 
     /// Adds the record's rows, and says whether more are wanted.
-    pub fn add(&mut self, record: &Record, rows: &mut Feeder) -> Result<bool> {
+    pub fn add(&mut self, record: &JsonRecord, rows: &mut Feeder) -> Result<bool> {
         self.text.clear();
         self.pieces.clear();
         self.lines = 0;
@@ -85,7 +85,7 @@ impl<'a> Flattener<'a> {
         Ok(true)
     }
 
-    fn collect(&mut self, record: &Record, json: &str, index: usize, within: Within) -> Result<()> {
+    fn collect(&mut self, record: &JsonRecord, json: &str, index: usize, within: Within) -> Result<()> {
         if !self.is_wanted[index] || json == "null" {
             return Ok(());
         }

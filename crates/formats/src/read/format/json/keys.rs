@@ -1,8 +1,8 @@
 //! The tree of the keys that records have, and the columns that it makes.
 
 use super::values::{each_member, is_count, is_object};
-use super::window::Record;
-use crate::read::format::nesting::{self, Field};
+use super::window::JsonRecord;
+use crate::read::format::nesting::{self, Leaf};
 use crate::read::limits;
 use crate::read::options::Options;
 use basketry_base::budget::{Account, Reservation};
@@ -16,7 +16,7 @@ const FEW_KEYS: usize = 5;
 
 /// What the records have at one place.
 #[derive(Default)]
-pub struct Node {
+pub struct KeyNode {
     pub name: String,
     /// The nodes of its objects' keys, whether the objects are in a list or not.
     pub children: HashMap<String, usize>,
@@ -31,22 +31,22 @@ pub struct Node {
     has_more_than_counts: bool,
 }
 
-pub struct Keys {
+pub struct KeyTree {
     /// The first is the record itself.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<KeyNode>,
     memory: Reservation,
 }
 
-impl Keys {
+impl KeyTree {
     pub fn new(account: &Account) -> Self {
         Self {
-            nodes: vec![Node { has_more_than_counts: true, ..Node::default() }],
+            nodes: vec![KeyNode { has_more_than_counts: true, ..KeyNode::default() }],
             memory: account.nothing(),
         }
     }
 
     /// Notes what `json`, a value at `node`, has.
-    pub fn add(&mut self, record: &Record, json: &str, node: usize, depth: usize) -> Result<()> {
+    pub fn add(&mut self, record: &JsonRecord, json: &str, node: usize, depth: usize) -> Result<()> {
         if depth < limits::DEPTH && is_object(json) {
             self.nodes[node].objects += 1;
             return each_member(record, json, |key, json| {
@@ -81,14 +81,14 @@ impl Keys {
         }
         let child = self.nodes.len();
         limits::check_columns(child)?;
-        self.memory.grow(4 * (self.nodes[parent].name.len() + key.len()) + 2 * size_of::<Node>() + 128)?;
-        self.nodes.push(Node { name: Field::child(&self.nodes[parent].name, key), ..Node::default() });
+        self.memory.grow(4 * (self.nodes[parent].name.len() + key.len()) + 2 * size_of::<KeyNode>() + 128)?;
+        self.nodes.push(KeyNode { name: Leaf::child(&self.nodes[parent].name, key), ..KeyNode::default() });
         self.nodes[parent].children.insert(key.to_owned(), child);
         Ok(child)
     }
 
     /// Gives the nodes their columns, in the order in which their keys first came.
-    pub fn fields(&mut self, options: &Options) -> Vec<Field> {
+    pub fn fields(&mut self, options: &Options) -> Vec<Leaf> {
         let mut fields = Vec::new();
         self.add_fields_below(0, None, options, &mut fields);
         fields
@@ -99,7 +99,7 @@ impl Keys {
         parent: usize,
         list_len: Option<usize>,
         options: &Options,
-        fields: &mut Vec<Field>,
+        fields: &mut Vec<Leaf>,
     ) {
         let mut children: Vec<_> = self.nodes[parent].children.values().copied().collect();
         children.sort_unstable();
@@ -115,16 +115,13 @@ impl Keys {
             }
             if node.has_values || node.children.is_empty() {
                 node.column = Some(fields.len());
-                fields.push(Field { name: node.name.clone(), list_len, is_count: false });
+                fields.push(Leaf { name: node.name.clone(), list_len, is_count: false });
             }
             if node.is_map() {
                 node.map_column = Some(fields.len());
                 node.children.clear();
-                let part = |key, is_count| Field {
-                    name: Field::child(&node.name, key),
-                    list_len: in_list,
-                    is_count,
-                };
+                let part =
+                    |key, is_count| Leaf { name: Leaf::child(&node.name, key), list_len: in_list, is_count };
                 fields.extend([part("key", false), part("value", true)]);
             }
             self.add_fields_below(child, list_len, options, fields);
@@ -132,7 +129,7 @@ impl Keys {
     }
 }
 
-impl Node {
+impl KeyNode {
     fn is_large_map(&self) -> bool {
         !self.has_more_than_counts && self.children.len() >= MANY_KEYS
     }

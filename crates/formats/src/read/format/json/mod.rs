@@ -15,10 +15,10 @@ use crate::read::options::{Layout, Options};
 use basketry_base::error::{Error, Result};
 use basketry_engine::page::Note;
 use flatten::Flattener;
-use keys::Keys;
-use outline::Shape;
+use keys::KeyTree;
+use outline::Arrangement;
 use values::{SHAPES, each_member, write_cell};
-use window::Record;
+use window::JsonRecord;
 
 /// Whether text starts as JSON does, and not as `['tea', 'jam']`, `{tea,jam}` or `[2] tea,jam` do.
 pub fn is_json(head: &[u8]) -> bool {
@@ -40,25 +40,25 @@ pub fn is_json(head: &[u8]) -> bool {
 }
 
 /// What each record is.
-enum Rows {
+enum RecordKind {
     /// A list of items.
     Lists,
     /// A list of cells, as a row of a CSV file is.
     Cells,
-    Objects(Keys, Nesting),
+    Objects(KeyTree, Nesting),
 }
 
 pub struct Json<'a> {
     input: Input<'a>,
-    shape: Shape,
-    rows: Rows,
+    shape: Arrangement,
+    rows: RecordKind,
 }
 
 impl<'a> Json<'a> {
     /// Objects are read through once here, because the last may bring a new key.
     pub fn open(input: Input<'a>, options: &mut Options) -> Result<Self> {
         let (shape, mut keys, mut has_objects) =
-            (outline::shape(&input)?, Keys::new(input.work.account()), false);
+            (outline::shape(&input)?, KeyTree::new(input.work.account()), false);
         records::each(&input, &shape, &mut |record| {
             if !record.json.starts_with('{') {
                 return Ok(has_objects || record.json == "null");
@@ -72,18 +72,18 @@ impl<'a> Json<'a> {
             || !options.ignore_column.is_empty();
         let rows = if has_objects {
             let nesting = Nesting::new(keys.fields(options), input.member, options);
-            Rows::Objects(keys, nesting)
+            RecordKind::Objects(keys, nesting)
         } else if wants_cells || options.layout.is_none() && has_typed_cells(&input, &shape)? {
-            Rows::Cells
+            RecordKind::Cells
         } else {
-            Rows::Lists
+            RecordKind::Lists
         };
         Ok(Self { input, shape, rows })
     }
 }
 
 /// Whether the first lists all have numbers in some places and text in others, as a table's rows do.
-fn has_typed_cells(input: &Input, shape: &Shape) -> Result<bool> {
+fn has_typed_cells(input: &Input, shape: &Arrangement) -> Result<bool> {
     const LEAST_ROWS: usize = 4;
     const MOST_ROWS: usize = 1000;
     // A bit for each of the first 64 places.
@@ -113,40 +113,40 @@ fn has_typed_cells(input: &Input, shape: &Shape) -> Result<bool> {
 impl Source for Json<'_> {
     fn names(&self) -> Option<Vec<String>> {
         match &self.rows {
-            Rows::Lists => Some(vec!["items".to_owned()]),
-            Rows::Cells => None,
-            Rows::Objects(_, nesting) => Some(nesting.names.clone()),
+            RecordKind::Lists => Some(vec!["items".to_owned()]),
+            RecordKind::Cells => None,
+            RecordKind::Objects(_, nesting) => Some(nesting.names.clone()),
         }
     }
 
     fn layout(&self) -> Option<Layout> {
         match &self.rows {
-            Rows::Lists => Some(Layout::Baskets),
-            Rows::Cells => None,
-            Rows::Objects(_, nesting) => {
-                nesting.layout().or((self.shape == Shape::ListsById).then_some(Layout::Baskets))
+            RecordKind::Lists => Some(Layout::Baskets),
+            RecordKind::Cells => None,
+            RecordKind::Objects(_, nesting) => {
+                nesting.layout().or((self.shape == Arrangement::ListsById).then_some(Layout::Baskets))
             }
         }
     }
 
     fn notes(&self) -> Vec<Note> {
         let message = match &self.shape {
-            Shape::Columns => "Each key of the JSON document was read as a column.".to_owned(),
-            Shape::ListsById | Shape::ObjectsByKey { .. } => {
+            Arrangement::Columns => "Each key of the JSON document was read as a column.".to_owned(),
+            Arrangement::ListsById | Arrangement::ObjectsByKey { .. } => {
                 "Each key of the JSON document was read as a row.".to_owned()
             }
-            Shape::Wrapped(path) => format!("The records were read from {:.200?}.", path.join(".")),
-            Shape::Sequence | Shape::List | Shape::Split => return Vec::new(),
+            Arrangement::Wrapped(path) => format!("The records were read from {:.200?}.", path.join(".")),
+            Arrangement::Sequence | Arrangement::List | Arrangement::Split => return Vec::new(),
         };
         vec![Note::new("json_shape", message)]
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
         let Self { input, shape, .. } = &*self;
-        let new = if matches!(self.rows, Rows::Cells) { Feeder::new } else { Feeder::of_records };
+        let new = if matches!(self.rows, RecordKind::Cells) { Feeder::new } else { Feeder::of_records };
         let mut rows = new(scan, input.max_bytes);
         match &self.rows {
-            Rows::Lists => records::each(input, shape, &mut |record| {
+            RecordKind::Lists => records::each(input, shape, &mut |record| {
                 match record.json.as_bytes()[0] {
                     b'[' => rows.write(0, |cell| write_cell(record, record.json, true, cell))?,
                     b'n' => rows.write(0, |cell| cell.push(LIST_MARK))?,
@@ -154,8 +154,10 @@ impl Source for Json<'_> {
                 }
                 rows.end_row()
             })?,
-            Rows::Cells => records::each(input, shape, &mut |record| add_cells(record, scan, &mut rows))?,
-            Rows::Objects(keys, nesting) => {
+            RecordKind::Cells => {
+                records::each(input, shape, &mut |record| add_cells(record, scan, &mut rows))?
+            }
+            RecordKind::Objects(keys, nesting) => {
                 let mut flattener = Flattener::new(&keys.nodes, nesting, scan);
                 records::each(input, shape, &mut |record| match record.json.as_bytes()[0] {
                     b'{' | b'n' => flattener.add(record, &mut rows),
@@ -167,7 +169,7 @@ impl Source for Json<'_> {
     }
 }
 
-fn add_cells(record: &Record, scan: &Scan, rows: &mut Feeder) -> Result<bool> {
+fn add_cells(record: &JsonRecord, scan: &Scan, rows: &mut Feeder) -> Result<bool> {
     if !record.json.starts_with('[') {
         return Err(unlike_the_first(record));
     }
@@ -180,6 +182,6 @@ fn add_cells(record: &Record, scan: &Scan, rows: &mut Feeder) -> Result<bool> {
     rows.end_row()
 }
 
-fn unlike_the_first(record: &Record) -> Error {
+fn unlike_the_first(record: &JsonRecord) -> Error {
     record.flaw("has a record that is not a list, or an object, like the first").hint(SHAPES)
 }

@@ -1,6 +1,6 @@
 //! Where a JSON document has its records, judged from an outline of it.
 
-use super::window::Window;
+use super::window::JsonWindow;
 use crate::read::format::{Input, nesting};
 use crate::read::value::is_digits;
 use basketry_base::budget::Reservation;
@@ -18,7 +18,7 @@ const FEW_KEYS: usize = 8;
 const LONG_LIST: usize = 20;
 
 #[derive(PartialEq)]
-pub enum Shape {
+pub enum Arrangement {
     /// Records follow each other, as in NDJSON.
     Sequence,
     /// One list of records.
@@ -48,8 +48,8 @@ struct Outline {
     members: Vec<Outline>,
 }
 
-pub fn shape(input: &Input) -> Result<Shape> {
-    let mut window = Window::new(input)?;
+pub fn shape(input: &Input) -> Result<Arrangement> {
+    let mut window = JsonWindow::new(input)?;
     if window.peek()? != Some(b'{') {
         return shape_of_list(&mut window);
     }
@@ -70,18 +70,18 @@ pub fn shape(input: &Input) -> Result<Shape> {
         && named("columns").is_some_and(|columns| columns.start == b'[' && !columns.has_records())
         && named("data").is_some_and(|data| data.inner_start == b'[')
     {
-        return Ok(Shape::Split);
+        return Ok(Arrangement::Split);
     }
     if let Some(member) = WRAPPERS.into_iter().filter_map(named).find(is_wrapper) {
-        return Ok(Shape::Wrapped(vec![member.key.clone()]));
+        return Ok(Arrangement::Wrapped(vec![member.key.clone()]));
     }
-    Ok(if is_alone { shape_of_object(&document, has_id) } else { Shape::Sequence })
+    Ok(if is_alone { shape_of_object(&document, has_id) } else { Arrangement::Sequence })
 }
 
 /// A list of items is itself the first record.
-fn shape_of_list(window: &mut Window) -> Result<Shape> {
+fn shape_of_list(window: &mut JsonWindow) -> Result<Arrangement> {
     if window.peek()? != Some(b'[') {
-        return Ok(Shape::Sequence);
+        return Ok(Arrangement::Sequence);
     }
     let mut first = None;
     window.each_member(|window, _| {
@@ -89,12 +89,14 @@ fn shape_of_list(window: &mut Window) -> Result<Shape> {
         if first.is_some() { Ok(false) } else { window.record().map(|_| true) }
     })?;
     let is_list = if first.is_none() { window.peek()?.is_none() } else { matches!(first, Some(b'[' | b'{')) };
-    Ok(if is_list { Shape::List } else { Shape::Sequence })
+    Ok(if is_list { Arrangement::List } else { Arrangement::Sequence })
 }
 
-fn shape_of_object(document: &Outline, has_id: bool) -> Shape {
+fn shape_of_object(document: &Outline, has_id: bool) -> Arrangement {
     let members = &document.members[..];
-    let Some(first) = members.iter().find(|member| member.start != b'n') else { return Shape::Sequence };
+    let Some(first) = members.iter().find(|member| member.start != b'n') else {
+        return Arrangement::Sequence;
+    };
     let are_all =
         |start| first.start == start && members.iter().all(|member| [start, b'n'].contains(&member.start));
     let are_even = members.len() > 1 && members.iter().all(|member| member.len == first.len);
@@ -106,10 +108,10 @@ fn shape_of_object(document: &Outline, has_id: bool) -> Shape {
         let differ_in_type = members.iter().any(|member| kind(member.inner_start) != kind(first.inner_start));
         let has_repeats = outer == 0 && members.iter().any(|member| member.has_repeats);
         if are_even && (first.len >= LONG_LIST || differ_in_type || has_repeats) {
-            return Shape::Columns;
+            return Arrangement::Columns;
         }
         if is_keyed || members.len() > 1 && longest.is_none() {
-            return Shape::ListsById;
+            return Arrangement::ListsById;
         }
     }
     if are_all(b'{') && (is_keyed || inner == 2 || longest.is_none()) {
@@ -118,13 +120,13 @@ fn shape_of_object(document: &Outline, has_id: bool) -> Shape {
             members.iter().all(|member| member.len == first.len && first_key(member) == first_key(first));
         let is_taller = inner > outer || inner == outer && first.len > document.len && members.len() > 1;
         return if share_keys && is_taller {
-            Shape::Columns
+            Arrangement::Columns
         } else {
-            Shape::ObjectsByKey { has_ids: outer < 2 }
+            Arrangement::ObjectsByKey { has_ids: outer < 2 }
         };
     }
     // An id beside the list makes this one order with its lines.
-    longest.filter(|_| !has_id).map_or(Shape::Sequence, Shape::Wrapped)
+    longest.filter(|_| !has_id).map_or(Arrangement::Sequence, Arrangement::Wrapped)
 }
 
 /// The same byte for all numbers, and for both truths.
@@ -138,7 +140,7 @@ fn kind(start: u8) -> u8 {
 }
 
 impl Outline {
-    fn read(window: &mut Window, key: &str, depth: usize, memory: &mut Reservation) -> Result<Self> {
+    fn read(window: &mut JsonWindow, key: &str, depth: usize, memory: &mut Reservation) -> Result<Self> {
         memory.grow(2 * (size_of::<Self>() + key.len()))?;
         let mut outline = Self { key: key.to_owned(), start: window.peek()?.unwrap_or(0), ..Self::default() };
         if !b"[{".contains(&outline.start) {

@@ -1,39 +1,41 @@
 //! The records of a JSON document of any shape. Where it has no objects for them, they are built.
 
-use super::outline::Shape;
+use super::outline::Arrangement;
 use super::values::scalar;
-use super::window::{Record, Window};
+use super::window::{JsonRecord, JsonWindow};
 use crate::read::format::{Input, typed};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
 use serde_json::Value;
 use std::hash::BuildHasher;
 
-type Visit<'v> = &'v mut dyn FnMut(&Record) -> Result<bool>;
+type Visit<'v> = &'v mut dyn FnMut(&JsonRecord) -> Result<bool>;
 
 /// Calls `visit` with each record until it returns false.
-pub fn each(input: &Input, shape: &Shape, visit: Visit) -> Result<()> {
-    let (window, account) = (&mut Window::new(input)?, input.work.account());
+pub fn each(input: &Input, shape: &Arrangement, visit: Visit) -> Result<()> {
+    let (window, account) = (&mut JsonWindow::new(input)?, input.work.account());
     loop {
         let goes_on = match shape {
-            Shape::Sequence => visit(&window.record()?)?,
-            Shape::List => within(window, &[], visit)?,
-            Shape::Wrapped(path) => within(window, path, visit)?,
-            Shape::Split => split(window, account, visit)?,
-            Shape::ListsById | Shape::ObjectsByKey { .. } => keyed(window, shape, account, visit)?,
-            Shape::Columns => columns(window, account, visit)?,
+            Arrangement::Sequence => visit(&window.record()?)?,
+            Arrangement::List => within(window, &[], visit)?,
+            Arrangement::Wrapped(path) => within(window, path, visit)?,
+            Arrangement::Split => split(window, account, visit)?,
+            Arrangement::ListsById | Arrangement::ObjectsByKey { .. } => {
+                keyed(window, shape, account, visit)?
+            }
+            Arrangement::Columns => columns(window, account, visit)?,
         };
         if !goes_on || window.peek()?.is_none() {
             return Ok(());
         }
-        if !matches!(shape, Shape::Sequence | Shape::Wrapped(_)) {
+        if !matches!(shape, Arrangement::Sequence | Arrangement::Wrapped(_)) {
             return window.expect_end();
         }
     }
 }
 
 /// The elements of the list that `path` leads to.
-fn within(window: &mut Window, path: &[String], visit: Visit) -> Result<bool> {
+fn within(window: &mut JsonWindow, path: &[String], visit: Visit) -> Result<bool> {
     let Some((wanted, rest)) = path.split_first() else {
         return window.each_member(|window, _| visit(&window.record()?));
     };
@@ -50,24 +52,24 @@ fn within(window: &mut Window, path: &[String], visit: Visit) -> Result<bool> {
 }
 
 /// Passes over a value, which may be longer than a record if it is a list or an object.
-fn skip(window: &mut Window) -> Result<bool> {
+fn skip(window: &mut JsonWindow) -> Result<bool> {
     match window.peek()? {
         Some(b'[' | b'{') => window.each_member(|window, _| window.record().map(|_| true)),
         _ => window.record().map(|_| true),
     }
 }
 
-fn keyed(window: &mut Window, shape: &Shape, account: &Account, visit: Visit) -> Result<bool> {
+fn keyed(window: &mut JsonWindow, shape: &Arrangement, account: &Account, visit: Visit) -> Result<bool> {
     let mut built = Buffer::new(account);
     window.each_member(|window, key| {
         let (record, id) = (window.record()?, Value::from(key));
         built.clear();
         match (shape, record.json.strip_prefix('{').map(str::trim_start)) {
-            (Shape::ListsById, _) => {
+            (Arrangement::ListsById, _) => {
                 typed::display(format_args!(r#"{{"id":{id},"items":{}}}"#, record.json), &mut built)?
             }
             // An `id` of the object's own comes later, and so stands.
-            (Shape::ObjectsByKey { has_ids: true }, Some(rest)) => {
+            (Arrangement::ObjectsByKey { has_ids: true }, Some(rest)) => {
                 let comma = if rest == "}" { "" } else { "," };
                 typed::display(format_args!(r#"{{"id":{id}{comma}{rest}"#), &mut built)?;
             }
@@ -115,7 +117,7 @@ impl Pieces {
     }
 }
 
-fn split(window: &mut Window, account: &Account, visit: Visit) -> Result<bool> {
+fn split(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<bool> {
     let (mut names, mut values, mut built) =
         (Pieces::new(account), Pieces::new(account), Buffer::new(account));
     window.each_member(|window, key| match &*key.to_ascii_lowercase() {
@@ -142,7 +144,7 @@ fn split(window: &mut Window, account: &Account, visit: Visit) -> Result<bool> {
 }
 
 /// No row is complete before the last column, so all are held.
-fn columns(window: &mut Window, account: &Account, visit: Visit) -> Result<bool> {
+fn columns(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<bool> {
     let (mut names, mut values, mut built) =
         (Pieces::new(account), Pieces::new(account), Buffer::new(account));
     let mut first = None;

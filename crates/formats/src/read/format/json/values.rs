@@ -1,6 +1,6 @@
 //! The values within a record's JSON.
 
-use super::window::Record;
+use super::window::JsonRecord;
 use crate::read::block::LIST_MARK;
 use crate::read::format::typed;
 use crate::read::value;
@@ -36,7 +36,7 @@ pub fn is_count(json: &str) -> bool {
 }
 
 /// Writes a value as a cell. Only a list that is certain to be read for its items must be flat.
-pub fn write_cell(record: &Record, json: &str, must_be_flat: bool, cell: &mut Buffer<u8>) -> Result<()> {
+pub fn write_cell(record: &JsonRecord, json: &str, must_be_flat: bool, cell: &mut Buffer<u8>) -> Result<()> {
     if !json.starts_with('[') {
         return cell.extend_from_slice(scalar(record, json)?.as_bytes());
     }
@@ -50,12 +50,12 @@ pub fn write_cell(record: &Record, json: &str, must_be_flat: bool, cell: &mut Bu
     })
 }
 
-pub fn not_flat(record: &Record) -> Error {
+pub fn not_flat(record: &JsonRecord) -> Error {
     record.flaw("starts a record with an item that is itself a list or an object").hint(SHAPES)
 }
 
 /// A value as text. A number keeps its digits, however many.
-pub fn scalar<'a>(record: &Record, json: &'a str) -> Result<Cow<'a, str>> {
+pub fn scalar<'a>(record: &JsonRecord, json: &'a str) -> Result<Cow<'a, str>> {
     Ok(match json.as_bytes()[0] {
         b'n' => "".into(),
         b'"' if !json.contains('\\') => json[1..json.len() - 1].into(),
@@ -85,7 +85,7 @@ const BAD_ESCAPE: &str = "starts a record with a `\\u` escape that is not a char
 
 /// Calls `visit` with the key and the JSON of each member of an object, or of a list, whose keys are empty.
 pub fn each_member(
-    record: &Record,
+    record: &JsonRecord,
     json: &str,
     mut visit: impl FnMut(&str, &str) -> Result<()>,
 ) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::read::block::{Block, line_of};
 use crate::read::format::chunks::{checked, too_long};
-use crate::read::format::input::Text;
+use crate::read::format::streams::Text;
 use crate::read::format::{Input, flaw};
 use crate::read::limits;
 use basketry_base::budget::Buffer;
@@ -14,7 +14,7 @@ use std::ops::Range;
 const NON_NUMBERS: [&[u8]; 3] = [b"NaN", b"Infinity", b"-Infinity"];
 
 /// A window on the text, which holds at least the value that is being read.
-pub struct Window<'a> {
+pub struct JsonWindow<'a> {
     text: Text<'a>,
     window: Buffer<u8>,
     at: usize,
@@ -24,20 +24,20 @@ pub struct Window<'a> {
 }
 
 /// One record's valid JSON.
-pub struct Record<'a> {
+pub struct JsonRecord<'a> {
     pub json: &'a str,
-    window: &'a Window<'a>,
+    window: &'a JsonWindow<'a>,
     start: usize,
 }
 
-impl Record<'_> {
+impl JsonRecord<'_> {
     /// An error that reads "Line 7 {complaint}".
     pub fn flaw(&self, complaint: &str) -> Error {
         flaw(self.window.line_of(self.start), complaint)
     }
 }
 
-impl<'a> Window<'a> {
+impl<'a> JsonWindow<'a> {
     pub fn new(input: &Input<'a>) -> Result<Self> {
         Ok(Self {
             text: input.text()?,
@@ -49,15 +49,15 @@ impl<'a> Window<'a> {
     }
 
     /// Reads the next value.
-    pub fn record(&mut self) -> Result<Record<'_>> {
+    pub fn record(&mut self) -> Result<JsonRecord<'_>> {
         let range = self.value()?;
         let json = checked(&self.window[range.clone()], 0).or_else(|_| checked(&self.window, self.lines))?;
-        Ok(Record { json, window: self, start: range.start })
+        Ok(JsonRecord { json, window: self, start: range.start })
     }
 
     /// A record that was put together from values before this point.
-    pub fn built<'r>(&'r self, json: &'r [u8]) -> Result<Record<'r>> {
-        Ok(Record { json: checked(json, 0)?, window: self, start: self.at })
+    pub fn built<'r>(&'r self, json: &'r [u8]) -> Result<JsonRecord<'r>> {
+        Ok(JsonRecord { json: checked(json, 0)?, window: self, start: self.at })
     }
 
     /// Calls `visit` at each member of the list or object that comes next, with its key, which in a list is

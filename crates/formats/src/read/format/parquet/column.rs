@@ -3,11 +3,12 @@
 use super::damaged;
 use super::decoder::Decoder;
 use super::dictionary::{self, Dictionary};
-use super::pages::{Pages, Split};
+use super::levels::Levels;
+use super::pages::Pages;
 use crate::read::block::{Block, LIST_MARK, Span};
-use crate::read::format::columnar::{Column, LINE_MARK};
+use crate::read::format::columnar::{ColumnSource, LINE_MARK};
 use crate::read::format::typed::{self, Notation};
-use basketry_base::budget::{Buffer, Reservation};
+use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::data_type::{
@@ -15,9 +16,6 @@ use parquet::data_type::{
     Int96Type,
 };
 use parquet::schema::types::ColumnDescriptor;
-
-/// What one of the library's decoders holds beside its pages and its values.
-const DECODER_BYTES: usize = 6 << 10;
 
 /// A column that is yet to be given its type.
 pub struct Untyped<'a> {
@@ -29,7 +27,7 @@ pub struct Untyped<'a> {
 }
 
 impl<'a> Untyped<'a> {
-    pub fn open(mut self) -> Result<Box<dyn Column + 'a>> {
+    pub fn open(mut self) -> Result<Box<dyn ColumnSource + 'a>> {
         let about = self.pages.chunk.column_descr();
         let (notation, is_text) = (notation(about), about.converted_type() == ConvertedType::UTF8);
         let bytes = move |bytes: &[u8], cell: &mut Buffer<u8>| match is_text {
@@ -69,7 +67,7 @@ impl<'a> Untyped<'a> {
     fn typed<T: DataType>(
         self,
         write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
-    ) -> Result<Box<dyn Column + 'a>> {
+    ) -> Result<Box<dyn ColumnSource + 'a>> {
         let about = self.pages.chunk.column_descr();
         self.with(Decoder::<T>::new(about.self_type_ptr(), about.max_def_level()), false, write)
     }
@@ -79,24 +77,11 @@ impl<'a> Untyped<'a> {
         decoder: Decoder<T>,
         has_only_positions: bool,
         write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
-    ) -> Result<Box<dyn Column + 'a>> {
+    ) -> Result<Box<dyn ColumnSource + 'a>> {
         let Self { pages, is_in_line, step } = self;
-        let (about, account) = (pages.chunk.column_descr(), pages.account);
+        let about = pages.chunk.column_descr();
         let (defined, depth) = (about.max_def_level(), about.max_rep_level());
-        let repetitions =
-            (depth > 0).then(|| Decoder::of_positions(depth as u32 + 1, 0, account).map(Box::new));
-        let memory =
-            account.reserve((DECODER_BYTES << u8::from(depth > 0)) + 2 * step * (size_of::<T::T>() + 6))?;
-        let levels = Levels {
-            decoder,
-            repetitions: repetitions.transpose()?,
-            has_only_positions,
-            has_begun: has_only_positions,
-            left: 0,
-            page_memory: account.nothing(),
-            memory,
-            pages,
-        };
+        let levels = Levels::new(pages, decoder, has_only_positions, step)?;
         Ok(if depth == 0 {
             Box::new(Flat { levels, write, defined })
         } else {
@@ -127,61 +112,6 @@ fn notation(column: &ColumnDescriptor) -> Notation {
     }
 }
 
-/// A column's levels and values, a few at a time. There is a level for each value, null or empty list.
-struct Levels<'a, T: DataType> {
-    pages: Pages<'a>,
-    decoder: Decoder<T>,
-    repetitions: Option<Box<Decoder<Int32Type>>>,
-    has_only_positions: bool,
-    /// Whether there was a page, after which no dictionary may come.
-    has_begun: bool,
-    /// How many levels of the current page are yet to be decoded.
-    left: usize,
-    page_memory: Reservation,
-    memory: Reservation,
-}
-
-impl<T: DataType> Levels<'_, T> {
-    /// Decodes up to `most` levels and returns how many, which is 0 at the column's end.
-    fn decode(&mut self, most: usize) -> Result<usize> {
-        while self.left == 0 {
-            let Some(page) = self.pages.next()? else { return Ok(0) };
-            self.begin(page)?;
-        }
-        let count = most.min(self.left);
-        self.left -= count;
-        self.decoder.decode(count)?;
-        self.repetitions.as_mut().map_or(Ok(()), |repetitions| repetitions.decode(count))?;
-        Ok(count)
-    }
-
-    fn begin(&mut self, Split { page, repetitions, memory }: Split) -> Result<()> {
-        let (count, is_first) = (page.num_values(), !std::mem::replace(&mut self.has_begun, true));
-        if page.is_dictionary_page() {
-            if !is_first {
-                return Err(damaged("a dictionary is out of place"));
-            }
-            self.memory.grow(count as usize * size_of::<T::T>())?;
-            self.decoder.push(page);
-        } else if count > 0 {
-            if self.has_only_positions && !dictionary::is_positions(page.encoding()) {
-                return Err(damaged("a page's encoding is not the declared one"));
-            }
-            if let Some(decoder) = &self.repetitions {
-                let depth = self.pages.chunk.column_descr().max_rep_level();
-                decoder.push_levels(&repetitions, count, depth, self.pages.account)?;
-            }
-            // The library keeps its room for lengths from one page to the next.
-            if memory.bytes() > self.page_memory.bytes() {
-                self.page_memory = memory;
-            }
-            self.left = count as usize;
-            self.decoder.push(page);
-        }
-        Ok(())
-    }
-}
-
 const TOO_FEW_ROWS: &str = "a column has fewer rows than its group";
 
 struct Flat<'a, T: DataType, Write> {
@@ -191,7 +121,7 @@ struct Flat<'a, T: DataType, Write> {
     defined: i16,
 }
 
-impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> Column for Flat<'_, T, Write> {
+impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> ColumnSource for Flat<'_, T, Write> {
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()> {
         let (rows, mut done) = (block.row_ends.len(), 0);
         while done < rows {
@@ -231,7 +161,7 @@ struct Repeated<'a, T: DataType, Write> {
     value: usize,
 }
 
-impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> Column for Repeated<'_, T, Write> {
+impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> ColumnSource for Repeated<'_, T, Write> {
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()> {
         let (rows, mut begun) = (block.row_ends.len(), 0);
         loop {

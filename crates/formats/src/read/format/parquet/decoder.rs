@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub struct Decoder<T: DataType> {
     reader: ColumnReaderImpl<T>,
-    queue: Queue,
+    queue: PageQueue,
     /// What [`Self::decode`] decoded last. A null has a definition level, but no value.
     pub values: Vec<T::T>,
     pub definitions: Vec<i16>,
@@ -29,7 +29,7 @@ impl<T: DataType> Decoder<T> {
     /// `defined` is the definition level of a value that is not null.
     pub fn new(kind: TypePtr, defined: i16) -> Self {
         let (about, queue) =
-            (ColumnDescriptor::new(kind, defined, 0, ColumnPath::new(Vec::new())), Queue::default());
+            (ColumnDescriptor::new(kind, defined, 0, ColumnPath::new(Vec::new())), PageQueue::default());
         let reader = ColumnReaderImpl::new(Arc::new(about), Box::new(queue.clone()));
         Self { reader, queue, values: Vec::new(), definitions: Vec::new() }
     }
@@ -79,9 +79,9 @@ impl Decoder<Int32Type> {
 }
 
 #[derive(Clone, Default)]
-struct Queue(Arc<Mutex<VecDeque<Page>>>);
+struct PageQueue(Arc<Mutex<VecDeque<Page>>>);
 
-impl PageReader for Queue {
+impl PageReader for PageQueue {
     fn get_next_page(&mut self) -> ParquetResult<Option<Page>> {
         Ok(self.0.lock().pop_front())
     }
@@ -95,7 +95,7 @@ impl PageReader for Queue {
     }
 }
 
-impl Iterator for Queue {
+impl Iterator for PageQueue {
     type Item = ParquetResult<Page>;
 
     fn next(&mut self) -> Option<Self::Item> {

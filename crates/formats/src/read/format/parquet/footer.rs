@@ -3,7 +3,7 @@
 use super::damaged;
 use super::pages::SharedFile;
 use super::thrift::{self, Thrift};
-use crate::read::format::nesting::Field;
+use crate::read::format::nesting::Leaf;
 use crate::read::limits;
 use basketry_base::budget::{Account, Reservation};
 use basketry_base::error::Result;
@@ -75,7 +75,7 @@ fn measure_schema(thrift: &mut Thrift<&[u8]>) -> Result<usize> {
 }
 
 /// A field for each column, in their order.
-pub fn fields(schema: &Type) -> Vec<Field> {
+pub fn fields(schema: &Type) -> Vec<Leaf> {
     let mut fields = Vec::new();
     for child in schema.get_fields() {
         add_fields(child, child.name(), None, &mut fields);
@@ -84,7 +84,7 @@ pub fn fields(schema: &Type) -> Vec<Field> {
 }
 
 /// The levels that Parquet puts between a list or a map and its elements get no names.
-fn add_fields(node: &Type, name: &str, mut list_len: Option<usize>, fields: &mut Vec<Field>) {
+fn add_fields(node: &Type, name: &str, mut list_len: Option<usize>, fields: &mut Vec<Leaf>) {
     let is_repeated = |node: &Type| {
         node.get_basic_info().has_repetition() && node.get_basic_info().repetition() == Repetition::REPEATED
     };
@@ -92,7 +92,7 @@ fn add_fields(node: &Type, name: &str, mut list_len: Option<usize>, fields: &mut
         list_len.get_or_insert(name.len());
     }
     if node.is_primitive() {
-        return fields.push(Field { name: name.to_owned(), list_len, is_count: false });
+        return fields.push(Leaf { name: name.to_owned(), list_len, is_count: false });
     }
     match (node.get_basic_info().converted_type(), node.get_fields()) {
         (ConvertedType::LIST, [repeated]) if is_repeated(repeated) => {
@@ -108,8 +108,8 @@ fn add_fields(node: &Type, name: &str, mut list_len: Option<usize>, fields: &mut
                 && let [key, value] = entry.get_fields() =>
         {
             let list_len = list_len.or(Some(name.len()));
-            add_fields(key, &Field::child(name, "key"), list_len, fields);
-            add_fields(value, &Field::child(name, "value"), list_len, fields);
+            add_fields(key, &Leaf::child(name, "key"), list_len, fields);
+            add_fields(value, &Leaf::child(name, "value"), list_len, fields);
             if value.is_primitive()
                 && let Some(field) = fields.last_mut()
             {
@@ -119,7 +119,7 @@ fn add_fields(node: &Type, name: &str, mut list_len: Option<usize>, fields: &mut
         }
         (_, children) => {
             for child in children {
-                add_fields(child, &Field::child(name, child.name()), list_len, fields);
+                add_fields(child, &Leaf::child(name, child.name()), list_len, fields);
             }
         }
     }

@@ -8,6 +8,7 @@ mod decoder;
 mod delta;
 mod dictionary;
 mod footer;
+mod levels;
 mod pages;
 mod thrift;
 mod unpack;

@@ -52,9 +52,9 @@ const DATA_V2: usize = 8;
 
 /// The integers and booleans of a page's headers, by the id of the header and of the field.
 #[derive(Default)]
-struct Header([[Option<i64>; 8]; 9]);
+struct PageHeader([[Option<i64>; 8]; 9]);
 
-impl Header {
+impl PageHeader {
     fn read(&mut self, thrift: &mut Thrift<impl Read>, within: usize) -> Result<()> {
         thrift.each_field(|thrift, id, kind| {
             let id = id as usize;
@@ -83,7 +83,7 @@ impl Header {
 }
 
 /// A page, with its repetition levels taken out of it.
-pub struct Split {
+pub struct SplitPage {
     pub page: Page,
     pub repetitions: Bytes,
     /// For what the library allocates while it decodes the page.
@@ -106,11 +106,11 @@ impl<'a> Pages<'a> {
         Self { file, chunk, account, position, end: position.saturating_add(len) }
     }
 
-    pub fn next(&mut self) -> Result<Option<Split>> {
+    pub fn next(&mut self) -> Result<Option<SplitPage>> {
         if self.position >= self.end {
             return Ok(None);
         }
-        let (mut header, left) = (Header::default(), self.end - self.position);
+        let (mut header, left) = (PageHeader::default(), self.end - self.position);
         let start = self.file.at(self.position, |file| {
             let mut thrift = Thrift::new(io::Read::take(BufReader::with_capacity(256, file), left));
             header.read(&mut thrift, PAGE).map(|()| self.end - thrift.bytes.limit())
@@ -130,7 +130,7 @@ impl<'a> Pages<'a> {
         .map(Some)
     }
 
-    fn dictionary(&self, header: &Header, packed: Buffer<u8>) -> Result<Split> {
+    fn dictionary(&self, header: &PageHeader, packed: Buffer<u8>) -> Result<SplitPage> {
         let (buf, num_values) = (self.unpacked(header, packed, 0)?, header.get(DICTIONARY, 1)?);
         if num_values as usize > 8 * buf.len() {
             return Err(damaged("a dictionary is cut short"));
@@ -141,10 +141,10 @@ impl<'a> Pages<'a> {
             encoding: header.encoding(DICTIONARY, 2)?,
             is_sorted: false,
         };
-        Ok(Split { page, repetitions: Bytes::new(), memory: self.account.nothing() })
+        Ok(SplitPage { page, repetitions: Bytes::new(), memory: self.account.nothing() })
     }
 
-    fn data(&self, header: &Header, packed: Buffer<u8>) -> Result<Split> {
+    fn data(&self, header: &PageHeader, packed: Buffer<u8>) -> Result<SplitPage> {
         let (mut buf, about) = (self.unpacked(header, packed, 0)?, self.chunk.column_descr());
         let (num_values, encoding) = (header.get(DATA, 1)?, header.encoding(DATA, 2)?);
         let (def_level_encoding, rep_level_encoding) = (header.encoding(DATA, 3)?, header.encoding(DATA, 4)?);
@@ -168,10 +168,10 @@ impl<'a> Pages<'a> {
             rep_level_encoding,
             statistics: None,
         };
-        Ok(Split { page, repetitions, memory })
+        Ok(SplitPage { page, repetitions, memory })
     }
 
-    fn data_v2(&self, header: &Header, packed: Buffer<u8>) -> Result<Split> {
+    fn data_v2(&self, header: &PageHeader, packed: Buffer<u8>) -> Result<SplitPage> {
         let (num_values, encoding) = (header.get(DATA_V2, 1)?, header.encoding(DATA_V2, 4)?);
         let (def_levels_byte_len, repetitions_len) = (header.get(DATA_V2, 5)?, header.get(DATA_V2, 6)?);
         let mut buf = match header.get(DATA_V2, 7) {
@@ -194,11 +194,11 @@ impl<'a> Pages<'a> {
             is_compressed: false,
             statistics: None,
         };
-        Ok(Split { page, repetitions, memory })
+        Ok(SplitPage { page, repetitions, memory })
     }
 
     /// The page's bytes, of which the first `plain` were never packed.
-    fn unpacked(&self, header: &Header, packed: Buffer<u8>, plain: usize) -> Result<Bytes> {
+    fn unpacked(&self, header: &PageHeader, packed: Buffer<u8>, plain: usize) -> Result<Bytes> {
         if self.chunk.compression() == Compression::UNCOMPRESSED {
             return Ok(shared(packed));
         }

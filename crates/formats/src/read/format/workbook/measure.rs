@@ -3,7 +3,7 @@
 
 use super::xml::{Xml, failure};
 use crate::read::format::archive::Archive;
-use crate::read::format::input::Limited;
+use crate::read::format::streams::Limited;
 use crate::read::format::{Format, Input, unreadable};
 use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::Result;
