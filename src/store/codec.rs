@@ -1,162 +1,160 @@
-//! A dataset as bytes. Everything is a list of numbers: its length, then blocks that each take the
-//! fewest bytes a number that their largest needs. A list of texts is their lengths, then their bytes.
+//! What stored files hold, as [`lists`](super::lists).
+//!
+//! In format 2, what a dataset may lack is a section: a tag of four bytes, then its lists. A new kind of column is
+//! a new tag, and older files stay valid. An unknown tag is refused, since answers without it could be wrong.
 
-use super::disk_error;
-use basketry_base::budget::{Account, Buffer, Work};
-use basketry_base::error::{Code, Result};
-use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Texts};
-use std::io::{Read, Write};
-use std::ops::Range;
+use super::lists::{Decoder, Encoder};
+use basketry_base::budget::Buffer;
+use basketry_base::error::{Code, Error, Result};
+use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Time, Vote, Votes};
 
-/// Numbers in a block.
-const BLOCK: usize = 1 << 16;
+/// The format that is written. Every earlier one is still read.
+pub const FORMAT: u32 = 2;
 
-pub fn encode(dataset: &Dataset, output: impl Write, work: &Work) -> Result<()> {
-    let mut encoder = Encoder { output, block: Vec::new(), work };
-    let (starts, items) = dataset.rows.parts();
-    encoder.slice(&[dataset.folds_case.into(), dataset.ids.is_some().into()])?;
-    encoder.texts(&dataset.names)?;
-    encoder.slice(&dataset.counts)?;
-    // Lengths are smaller numbers than starts.
-    encoder.numbers(starts.len(), |rows| rows.map(|row| starts[row] - starts[row.saturating_sub(1)]))?;
-    encoder.slice(items)?;
-    dataset.ids.iter().try_for_each(|ids| encoder.texts(ids))?;
-    encoder.texts(&Texts::collect(work.account(), dataset.attributes.iter().map(|column| &column.name))?)?;
-    for Attribute { values, of_row, .. } in &dataset.attributes {
-        encoder.texts(values)?;
-        // `MISSING` wraps to 0.
-        encoder.numbers(of_row.len(), |rows| of_row[rows].iter().map(|value| value.wrapping_add(1)))?;
-    }
-    encoder.texts(&Texts::collect(work.account(), dataset.fields.iter().map(|field| &field.name))?)?;
-    dataset.fields.iter().try_for_each(|field| encoder.slice(&field.items))
-}
+type Tag = [u8; 4];
 
-/// `input` must be what [`encode`] wrote.
-pub fn decode(input: impl Read, account: &Account, work: &Work) -> Result<Dataset> {
-    let mut decoder = Decoder { input, block: Vec::new(), account, work };
-    let flags = decoder.numbers()?;
-    let (names, counts, mut starts) = (decoder.texts()?, decoder.numbers()?, decoder.numbers()?);
-    (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-    let rows = Rows::from_parts(starts, decoder.numbers()?);
-    let ids = (flags[1] != 0).then(|| decoder.texts()).transpose()?;
-    let (mut attributes, mut fields) = (Vec::new(), Vec::new());
-    for name in decoder.texts()?.iter() {
-        let (values, mut of_row) = (decoder.texts()?, decoder.numbers()?);
-        of_row.iter_mut().for_each(|value| *value = value.wrapping_sub(1));
-        attributes.push(Attribute { name: name.to_owned(), values, of_row });
-    }
-    for name in decoder.texts()?.iter() {
-        fields.push(Field { name: name.to_owned(), items: decoder.numbers()? });
-    }
-    Ok(Dataset {
+const ROWS: Tag = *b"ROWS";
+const FOLDS_CASE: Tag = *b"FOLD";
+const IDS: Tag = *b"IDS ";
+const ATTRIBUTE: Tag = *b"ATTR";
+const FIELD: Tag = *b"FELD";
+const TIMES: Tag = *b"TIME";
+const VALUES: Tag = *b"VALU";
+const ITEM_COLUMN: Tag = *b"ITEM";
+const VOTES: Tag = *b"VOTE";
+const END: Tag = *b"END ";
+
+pub fn encode_dataset(dataset: &Dataset, out: &mut Encoder) -> Result<()> {
+    // Taken apart, so that a new field cannot be forgotten here.
+    let Dataset {
         names,
         rows,
         counts,
         ids,
         attributes,
         fields,
-        folds_case: flags[0] != 0,
-        times: None,
-        values: None,
-        item_column: None,
-        votes: Vec::new(),
+        folds_case,
+        times,
+        values,
+        item_column,
+        votes,
+    } = dataset;
+    let (starts, items) = rows.parts();
+    out.bytes(&ROWS)?;
+    out.texts(names)?;
+    out.slice(counts)?;
+    out.gaps(starts)?;
+    out.slice(items)?;
+    if *folds_case {
+        out.bytes(&FOLDS_CASE)?;
+    }
+    if let Some(ids) = ids {
+        out.bytes(&IDS)?;
+        out.texts(ids)?;
+    }
+    for Attribute { name, values, of_row } in attributes {
+        out.bytes(&ATTRIBUTE)?;
+        out.text(name)?;
+        out.texts(values)?;
+        // `MISSING` wraps to 0.
+        out.each(of_row, |value| value.wrapping_add(1))?;
+    }
+    for Field { name, items } in fields {
+        out.bytes(&FIELD)?;
+        out.text(name)?;
+        out.slice(items)?;
+    }
+    if let Some(times) = times {
+        out.bytes(&TIMES)?;
+        out.wide(times, |&time| time_as_number(time))?;
+    }
+    if let Some(values) = values {
+        out.bytes(&VALUES)?;
+        out.wide(values, |&value| value)?;
+    }
+    if let Some(name) = item_column {
+        out.bytes(&ITEM_COLUMN)?;
+        out.text(name)?;
+    }
+    for Votes { column, values, cast } in votes {
+        out.bytes(&VOTES)?;
+        out.text(column)?;
+        out.texts(values)?;
+        out.each(cast, |vote| vote.product)?;
+        out.each(cast, |vote| vote.value)?;
+        out.each(cast, |vote| vote.lines)?;
+    }
+    out.bytes(&END)
+}
+
+pub fn decode_dataset(format: u32, input: &mut Decoder) -> Result<Dataset> {
+    if format == 1 {
+        return decode_format_1(input);
+    }
+    if input.bytes()? != ROWS {
+        return Err(Code::Internal.because("It holds no transactions"));
+    }
+    let mut dataset = rows(input)?;
+    loop {
+        match input.bytes()? {
+            FOLDS_CASE => dataset.folds_case = true,
+            IDS => dataset.ids = Some(input.texts()?),
+            ATTRIBUTE => dataset.attributes.push(attribute(input.text()?, input)?),
+            FIELD => dataset.fields.push(Field { name: input.text()?, items: input.numbers()? }),
+            TIMES => dataset.times = Some(input.wide()?.map(number_as_time)),
+            VALUES => dataset.values = Some(input.wide()?),
+            ITEM_COLUMN => dataset.item_column = Some(input.text()?),
+            VOTES => dataset.votes.push(votes(input)?),
+            END => return Ok(dataset),
+            _ => return Err(too_new()),
+        }
+    }
+}
+
+/// The format of the first release, which has the same lists in a fixed order.
+fn decode_format_1(input: &mut Decoder) -> Result<Dataset> {
+    let (flags, mut dataset) = (input.numbers()?, rows(input)?);
+    dataset.folds_case = flags[0] != 0;
+    dataset.ids = (flags[1] != 0).then(|| input.texts()).transpose()?;
+    for name in input.texts()?.iter() {
+        dataset.attributes.push(attribute(name.to_owned(), input)?);
+    }
+    for name in input.texts()?.iter() {
+        dataset.fields.push(Field { name: name.to_owned(), items: input.numbers()? });
+    }
+    Ok(dataset)
+}
+
+pub fn too_new() -> Error {
+    Code::Internal.because("It is in a newer format than this version of Basketry reads")
+}
+
+fn rows(input: &mut Decoder) -> Result<Dataset> {
+    let (names, counts) = (input.texts()?, input.numbers()?);
+    Ok(Dataset::counted(names, Rows::from_parts(input.gaps()?, input.numbers()?), counts))
+}
+
+fn attribute(name: String, input: &mut Decoder) -> Result<Attribute> {
+    Ok(Attribute {
+        name,
+        values: input.texts()?,
+        of_row: input.numbers()?.map(|value| value.wrapping_sub(1)),
     })
 }
 
-fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..len).step_by(BLOCK).map(move |start| start..len.min(start + BLOCK))
+fn votes(input: &mut Decoder) -> Result<Votes> {
+    let (column, values) = (input.text()?, input.texts()?);
+    let (products, choices, lines) = (input.numbers()?, input.numbers()?, input.numbers()?);
+    let cast =
+        (0..lines.len()).map(|at| Vote { product: products[at], value: choices[at], lines: lines[at] });
+    Ok(Votes { column, values, cast: Buffer::collect(input.account, cast)? })
 }
 
-struct Encoder<'a, W> {
-    output: W,
-    block: Vec<u8>,
-    work: &'a Work,
+/// No time is stored as 0, which is nearer to real times than [`Time::UNDATED`] is, and so takes fewer bytes.
+fn time_as_number(time: Time) -> i64 {
+    if time.is_dated() { time.0 + i64::from(time.0 >= 0) } else { 0 }
 }
 
-impl<W: Write> Encoder<'_, W> {
-    fn numbers<I>(&mut self, len: usize, part: impl Fn(Range<usize>) -> I) -> Result<()>
-    where
-        I: Iterator<Item = u32>,
-    {
-        self.output.write_all(&(len as u64).to_le_bytes()).map_err(disk_error)?;
-        for range in blocks(len) {
-            self.work.check()?;
-            let width = part(range.clone()).fold(1, |bits, number| bits | number).ilog2() as usize / 8 + 1;
-            self.block.resize(1 + range.len() * width, 0);
-            self.block[0] = width as u8;
-            let packs = [pack::<1, I>, pack::<2, I>, pack::<3, I>, pack::<4, I>];
-            packs[width - 1](part(range), &mut self.block[1..]);
-            self.output.write_all(&self.block).map_err(disk_error)?;
-        }
-        Ok(())
-    }
-
-    fn slice(&mut self, numbers: &[u32]) -> Result<()> {
-        self.numbers(numbers.len(), |range| numbers[range].iter().copied())
-    }
-
-    fn texts(&mut self, texts: &Texts) -> Result<()> {
-        self.numbers(texts.len(), |range| range.map(|index| texts.get(index).len() as u32))?;
-        for mut range in blocks(texts.len()) {
-            self.work.check()?;
-            range
-                .try_for_each(|index| self.output.write_all(texts.get(index).as_bytes()))
-                .map_err(disk_error)?;
-        }
-        Ok(())
-    }
-}
-
-fn pack<const WIDTH: usize, I: Iterator<Item = u32>>(numbers: I, bytes: &mut [u8]) {
-    for (bytes, number) in bytes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(numbers) {
-        bytes.copy_from_slice(&number.to_le_bytes()[..WIDTH]);
-    }
-}
-
-fn unpack<const WIDTH: usize>(bytes: &[u8], numbers: &mut [u32]) {
-    for (bytes, number) in bytes.as_chunks::<WIDTH>().0.iter().zip(numbers) {
-        let mut wide = [0; 4];
-        wide[..WIDTH].copy_from_slice(bytes);
-        *number = u32::from_le_bytes(wide);
-    }
-}
-
-struct Decoder<'a, R> {
-    input: R,
-    block: Vec<u8>,
-    account: &'a Account,
-    work: &'a Work,
-}
-
-impl<R: Read> Decoder<'_, R> {
-    fn bytes(&mut self, len: usize) -> Result<&[u8]> {
-        self.block.resize(len, 0);
-        self.input.read_exact(&mut self.block).map_err(disk_error)?;
-        Ok(&self.block)
-    }
-
-    fn numbers(&mut self) -> Result<Buffer<u32>> {
-        let len = u64::from_le_bytes(self.bytes(8)?.try_into().expect("eight bytes were read"));
-        let mut numbers = Buffer::filled(self.account, 0, len as usize)?;
-        for block in numbers.chunks_mut(BLOCK) {
-            self.work.check()?;
-            let width = usize::from(self.bytes(1)?[0]);
-            let unpacks = [unpack::<1>, unpack::<2>, unpack::<3>, unpack::<4>];
-            unpacks[width - 1](self.bytes(block.len() * width)?, block);
-        }
-        Ok(numbers)
-    }
-
-    fn texts(&mut self) -> Result<Texts> {
-        let mut texts = Texts::new(self.account);
-        for lengths in self.numbers()?.chunks(BLOCK) {
-            self.work.check()?;
-            for &length in lengths {
-                let text = str::from_utf8(self.bytes(length as usize)?);
-                texts.push(text.map_err(|error| Code::Internal.because(error.to_string()))?)?;
-            }
-        }
-        texts.shrink_to_fit();
-        Ok(texts)
-    }
+fn number_as_time(number: i64) -> Time {
+    if number == 0 { Time::UNDATED } else { Time(number - i64::from(number > 0)) }
 }

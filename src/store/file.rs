@@ -1,18 +1,19 @@
 //! The file of one upload: a header, the [`codec`]'s bytes, and a CRC-32 of both.
 
+use super::lists::{Decoder, Encoder};
 use super::{codec, disk_error, failpoint, sync_folder};
 use basketry_base::budget::{Account, Work};
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::Dataset;
 use crc32fast::Hasher;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-/// The program's name and the version of the format.
-const HEADER: &[u8; 12] = b"BASKETRY\x01\0\0\0";
+/// A file starts with this, and then the number of its format.
+const MAGIC: [u8; 8] = *b"BASKETRY";
 const BUFFER_BYTES: usize = 64 << 10;
 /// How much is written before the disk is set to work on it.
 const SYNC_BYTES: usize = 2 << 20;
@@ -62,8 +63,12 @@ impl DatasetFile {
             let mut input =
                 BufReader::with_capacity(BUFFER_BYTES, File::open(&self.path).map_err(disk_error)?);
             verify(&mut input, work)?;
-            input.seek(io::SeekFrom::Start(HEADER.len() as u64)).map_err(disk_error)?;
-            codec::decode(input, account, work)
+            input.rewind().map_err(disk_error)?;
+            let mut input = Decoder::new(&mut input, account, work);
+            match (input.bytes()?, u32::from_le_bytes(input.bytes()?)) {
+                (MAGIC, format @ 1..=codec::FORMAT) => codec::decode_dataset(format, &mut input),
+                _ => Err(codec::too_new()),
+            }
         };
         load().map_err(|error| match error.code() {
             Code::Internal => Code::Internal
@@ -98,8 +103,9 @@ fn write(file: &File, folder: &Path, dataset: &Dataset, work: &Work) -> Result<(
         });
         let sink = Sink { file, checksum: Hasher::new(), unsynced: 0, nudge };
         let mut output = BufWriter::with_capacity(BUFFER_BYTES, sink);
-        output.write_all(HEADER).map_err(disk_error)?;
-        codec::encode(dataset, &mut output, work)?;
+        let mut encoder = Encoder::new(&mut output, work);
+        encoder.bytes(&[&MAGIC[..], &codec::FORMAT.to_le_bytes()].concat())?;
+        codec::encode_dataset(dataset, &mut encoder)?;
         output.into_inner().map_err(io::Error::from).and_then(Sink::finish).map_err(disk_error)?;
         syncer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(disk_error)
     })
@@ -141,10 +147,7 @@ impl Write for Sink<'_> {
 fn verify(input: &mut BufReader<File>, work: &Work) -> Result<()> {
     /// The CRC-32 of any bytes followed by their own CRC-32.
     const RESIDUE: u32 = 0x2144_df1c;
-    let mut header = [0; HEADER.len()];
-    input.read_exact(&mut header).map_err(disk_error)?;
     let mut checksum = Hasher::new();
-    checksum.update(&header);
     while let bytes @ [_, ..] = input.fill_buf().map_err(disk_error)? {
         work.check()?;
         checksum.update(bytes);
@@ -153,9 +156,6 @@ fn verify(input: &mut BufReader<File>, work: &Work) -> Result<()> {
     }
     if checksum.finalize() != RESIDUE {
         return Err(Code::Internal.because("It is damaged: its checksum does not match"));
-    }
-    if header != *HEADER {
-        return Err(Code::Internal.because("It is in a newer format than this version of Basketry reads"));
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ mod codec;
 mod failpoint;
 mod file;
 mod folder;
+mod lists;
 mod records;
 mod spool;
 

@@ -33,6 +33,16 @@ impl Texts {
         Self { text: String::new(), text_memory: account.nothing(), ends: Buffer::new(account) }
     }
 
+    /// `ends` holds where each text ends in `text`.
+    pub fn from_parts(account: &Account, text: String, ends: Buffer<u32>) -> Result<Self> {
+        Ok(Self { text_memory: account.reserve(text.capacity())?, text, ends })
+    }
+
+    /// The two arguments of [`Self::from_parts`].
+    pub fn parts(&self) -> (&str, &[u32]) {
+        (&self.text, &self.ends)
+    }
+
     pub fn push(&mut self, text: &str) -> Result<()> {
         let end = self.text.len() + text.len();
         if end > self.text.capacity() {

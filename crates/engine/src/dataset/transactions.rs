@@ -66,20 +66,13 @@ impl Dataset {
     /// Transactions that have nothing but their items.
     pub fn new(names: Texts, rows: Rows, work: &Work) -> Result<Self> {
         let counts = rows.counts(names.len(), work)?;
+        Ok(Self::counted(names, rows, counts))
+    }
+
+    /// The same, where the products' counts are known.
+    pub fn counted(names: Texts, rows: Rows, counts: Buffer<u32>) -> Self {
         let (ids, attributes, fields, folds_case, times, values, item_column, votes) = Default::default();
-        Ok(Self {
-            names,
-            rows,
-            counts,
-            ids,
-            attributes,
-            fields,
-            folds_case,
-            times,
-            values,
-            item_column,
-            votes,
-        })
+        Self { names, rows, counts, ids, attributes, fields, folds_case, times, values, item_column, votes }
     }
 
     /// A transaction for each list of names. A name that repeats counts once, and an empty one is no item.
