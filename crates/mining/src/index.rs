@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// set, whichever is smaller, so the index takes at most four bytes for each occurrence.
 pub struct ItemIndex {
     rows: usize,
+    counts: Buffer<u32>,
     /// Where each item's list starts in `positions`, and then where the last one ends.
     starts: Buffer<u32>,
     positions: Buffer<u32>,
@@ -77,6 +78,7 @@ impl ItemIndex {
         })?;
         Ok(Self {
             rows: rows.len(),
+            counts: Buffer::collect(account, counts.iter().copied())?,
             positions: positions.map(AtomicU32::into_inner),
             starts,
             common,
@@ -87,7 +89,8 @@ impl ItemIndex {
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        self.starts.bytes()
+        self.counts.bytes()
+            + self.starts.bytes()
             + self.positions.bytes()
             + self.common.bytes()
             + self.places.bytes()
@@ -98,8 +101,9 @@ impl ItemIndex {
         self.rows
     }
 
-    pub(crate) fn items(&self) -> usize {
-        self.places.len()
+    /// For each item, the number of rows that hold it.
+    pub(crate) fn counts(&self) -> &[u32] {
+        &self.counts
     }
 
     #[inline]
@@ -113,7 +117,7 @@ impl ItemIndex {
 
     /// What [`Intersection::overlaps`](crate::Intersection::overlaps) costs, in additions to a counter.
     pub fn overlaps_cost(&self) -> usize {
-        self.bits.len() / 2 + self.positions.len() + 4 * self.items()
+        self.bits.len() / 2 + self.positions.len() + 4 * self.counts.len()
     }
 }
 

@@ -52,10 +52,11 @@ impl Intersection<'_> {
 
     /// The number of rows that hold all of `items`.
     pub fn count(&mut self, items: &[Item]) -> Result<u32> {
-        if items.is_empty() {
-            return Ok(self.index.rows() as u32);
-        }
-        let words = self.intersect(items)?;
+        let words = match *items {
+            [] => return Ok(self.index.rows() as u32),
+            [item] => return Ok(self.index.counts()[item as usize]),
+            _ => self.intersect(items)?,
+        };
         Ok(Vector::default().run(
             #[inline(always)]
             || words.iter().map(|word| word.bits.count_ones()).sum(),
@@ -104,7 +105,7 @@ impl Intersection<'_> {
             mask[index as usize] = bits & among[index as usize];
         }
         let vector = Vector::default();
-        for item in 0..self.index.items() as Item {
+        for item in 0..self.index.counts().len() as Item {
             let count = match self.index.cover(item) {
                 Cover::Bits(bits) => vector.overlap(mask, bits),
                 Cover::List(rows) => {
@@ -119,10 +120,7 @@ impl Intersection<'_> {
     /// For an itemset that is unlike the last, starting from the smallest cover costs least.
     fn intersect_rarest_first(&mut self, items: &[Item]) -> Result<&[Word]> {
         let mut items = items.to_vec();
-        items.sort_by_key(|&item| match self.index.cover(item) {
-            Cover::List(rows) => rows.len(),
-            Cover::Bits(_) => usize::MAX,
-        });
+        items.sort_by_key(|&item| self.index.counts()[item as usize]);
         self.intersect(&items)
     }
 

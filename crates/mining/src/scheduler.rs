@@ -54,14 +54,23 @@ impl<'a, Base> Scheduler<'a, Base> {
         scheduler
     }
 
-    /// Whether a thread is about to run out of work.
+    /// Whether a thread is about to run out of work, and could use the `branches` that another has left
+    /// in a base `depth` steps below its task. Deeper bases, and the last few branches, are too small
+    /// to be worth moving.
     #[inline]
-    pub fn needs_work(&self) -> bool {
-        self.open_branches.load(Relaxed) + 1 < self.work.threads()
+    pub fn needs_work(&self, depth: usize, branches: usize) -> bool {
+        depth == 1 && branches >= 4 && self.open_branches.load(Relaxed) + 1 < self.work.threads()
+    }
+
+    /// Takes back the branches of `subtree` from `next` on, and gives the share of those before them.
+    pub fn hand_back(&self, subtree: Subtree<Base>, next: usize) -> f64 {
+        let kept = subtree.share * next as f64 / subtree.branches as f64;
+        self.offer(subtree, next);
+        kept
     }
 
     /// Opens the branches of `subtree` from `first` on. There must be at least one.
-    pub fn offer(&self, subtree: Subtree<Base>, first: usize) {
+    fn offer(&self, subtree: Subtree<Base>, first: usize) {
         self.open_branches.fetch_add(subtree.branches - first, Relaxed);
         self.agenda.lock().subtrees.push((Arc::new(subtree), first));
         self.changed.notify_all();
@@ -102,5 +111,24 @@ impl<Base> Drop for BranchTask<'_, Base> {
         if agenda.busy == 0 {
             self.scheduler.changed.notify_all();
         }
+    }
+}
+
+/// Spaces out the readings of the stop signal, which cost too much to make at every step.
+#[derive(Default)]
+pub struct Pacer {
+    effort: usize,
+}
+
+impl Pacer {
+    /// Notes `effort`, very roughly in processor cycles, and calls `check` once enough has built up.
+    #[inline(always)]
+    pub fn spend(&mut self, effort: usize, check: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.effort += effort;
+        if self.effort <= 1 << 18 {
+            return Ok(());
+        }
+        self.effort = 0;
+        check()
     }
 }

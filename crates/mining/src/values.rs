@@ -17,16 +17,10 @@ pub struct ValueIndex {
 }
 
 impl ValueIndex {
-    /// `values` has one for each occurrence in `rows`, and `index` and `counts` are of those rows.
-    pub fn new(
-        index: Arc<ItemIndex>,
-        rows: &Rows,
-        counts: &[u32],
-        values: &[i64],
-        work: &Work,
-    ) -> Result<Self> {
+    /// `values` has one for each occurrence in `rows`, which `index` was made from.
+    pub fn new(index: Arc<ItemIndex>, rows: &Rows, values: &[i64], work: &Work) -> Result<Self> {
         let mut total = 0;
-        let ends = counts.iter().map(|count| {
+        let ends = index.counts().iter().map(|count| {
             total += count;
             total
         });

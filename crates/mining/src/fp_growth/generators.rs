@@ -2,7 +2,6 @@
 //! search finds candidates and they are judged here, together.
 
 use super::search::Search;
-use crate::index::ItemIndex;
 use crate::intersection::Intersection;
 use crate::report::{Group, Lengths, Prefix, Sink};
 use crate::rows::Item;
@@ -105,37 +104,5 @@ impl Candidates {
             }
         }
         Ok(true)
-    }
-}
-
-/// A sink that passes on only the generators among the candidates that it is given. It counts their subsets in
-/// the index, which is slower than [`Candidates`] but holds nothing.
-pub struct GeneratorSink<'a, S> {
-    rows: Intersection<'a>,
-    subset: Vec<Item>,
-    sink: S,
-}
-
-impl<'a, S> GeneratorSink<'a, S> {
-    pub fn new(index: &'a ItemIndex, work: &'a Work, sink: S) -> Self {
-        Self { rows: index.intersection(work), subset: Vec::new(), sink }
-    }
-
-    pub fn finish(self) -> S {
-        self.sink
-    }
-}
-
-impl<S: Sink> Sink for GeneratorSink<'_, S> {
-    fn group(&mut self, group: Group) -> Result<()> {
-        let items = &group.prefix.items;
-        for at in (0..items.len()).rev() {
-            self.subset.clear();
-            self.subset.extend(items[..at].iter().chain(&items[at + 1..]));
-            if self.rows.count(&self.subset)? == group.count {
-                return Ok(());
-            }
-        }
-        self.sink.group(group)
     }
 }

@@ -10,7 +10,7 @@ mod search;
 mod visit;
 mod worker;
 
-pub use generators::{Candidates, GeneratorSink};
+pub use generators::Candidates;
 pub use search::{Form, Goal, Required, Search, Tuning};
 
 use crate::report::Sink;

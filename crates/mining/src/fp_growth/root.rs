@@ -28,8 +28,9 @@ pub fn first_base(
         return Ok(None);
     }
     let min_count = search.min_count;
-    let counted =
-        counts.iter().zip(0..).filter(|&(&count, item)| count >= min_count && !required.contains(&item));
+    let counted = counts.iter().zip(0..).filter(|&(&count, item)| {
+        count.min(search.counts[item as usize]) >= min_count && !required.contains(&item)
+    });
     let extensions = counted.map(|(&count, item)| Extension { item, count, rank: item });
     let mut frequent = FrequentExtensions::of_candidates(Buffer::collect(work.account(), extensions)?);
     let mut prefix = Prefix::default();

@@ -55,7 +55,7 @@ pub struct Required<'a> {
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub rows: &'a Rows,
-    /// For each item, the number of `rows` that hold it.
+    /// For each item, the number of `rows` that hold it, or 0 to leave it out of the search.
     pub counts: &'a [u32],
     pub goal: Goal,
     pub min_count: u32,

@@ -5,7 +5,7 @@ use super::search::{Goal, Search};
 use super::visit::visit;
 use crate::recursion::with_stack;
 use crate::report::{Prefix, Sink, SubsetTable};
-use crate::scheduler::{Scheduler, Subtree};
+use crate::scheduler::{Pacer, Scheduler, Subtree};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use std::ops::Range;
@@ -27,8 +27,7 @@ pub struct GrowthWorker<'a, S> {
     depth: usize,
     /// The task's part of the whole search, less what was handed back to the scheduler.
     share: f64,
-    /// Rough work since the stop signal was last read.
-    effort: usize,
+    pacer: Pacer,
 }
 
 impl<'a, S: Sink> GrowthWorker<'a, S> {
@@ -38,9 +37,9 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
         sink: S,
         work: &'a Work,
     ) -> Self {
-        let (prefix, table, spare, depth, share, effort) = Default::default();
+        let (prefix, table, spare, depth, share, pacer) = Default::default();
         let (frequent, scratch) = (FrequentExtensions::new(work.account()), Scratch::new(search, work));
-        Self { search, scheduler, work, sink, prefix, frequent, scratch, table, spare, depth, share, effort }
+        Self { search, scheduler, work, sink, prefix, frequent, scratch, table, spare, depth, share, pacer }
     }
 
     pub fn run(mut self) -> Result<S> {
@@ -63,9 +62,8 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
             self.spare.push(base);
         } else {
             let (branches, share) = (base.branches(), self.share);
-            self.share *= next as f64 / branches as f64;
-            self.scheduler
-                .offer(Subtree { prefix: self.prefix.unread_copy(), base: *base, branches, share }, next);
+            let subtree = Subtree { prefix: self.prefix.unread_copy(), base: *base, branches, share };
+            self.share = self.scheduler.hand_back(subtree, next);
         }
         Ok(())
     }
@@ -79,7 +77,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
             #[inline(always)]
             || {
                 for branch in branches.clone() {
-                    if self.depth == 1 && branches.end - branch >= 4 && self.scheduler.needs_work() {
+                    if self.scheduler.needs_work(self.depth, branches.end - branch) {
                         return Ok(branch);
                     }
                     let rank = if S::COMMON_FIRST {
@@ -87,11 +85,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
                     } else {
                         base.candidates() - 1 - branch
                     };
-                    self.effort += effort;
-                    if self.effort > 1 << 18 {
-                        self.effort = 0;
-                        self.scheduler.check()?;
-                    }
+                    self.pacer.spend(effort, || self.scheduler.check())?;
                     // The leading candidates share one branch, which has the rank of the last of them.
                     if rank >= leading || self.search.goal == Goal::Maximal {
                         self.extend(base, if rank >= leading { rank } else { 0 }..rank + 1)?;
@@ -110,7 +104,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
     #[inline(always)]
     fn tabulate(&mut self, base: &ConditionalBase) -> Result<()> {
         let min_count = self.min_count(self.prefix.items.len() + 1);
-        self.effort += 8 << base.leading();
+        self.pacer.spend(8 << base.leading(), || self.scheduler.check())?;
         let (rows, vector) = (base.bitmask_rows(), self.search.tuning.vector);
         let items = base.extensions()[..base.leading()].iter().map(|extension| extension.item);
         self.table.fill(items, rows, min_count, vector);

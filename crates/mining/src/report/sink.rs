@@ -24,6 +24,18 @@ pub trait Sink: Send {
         )
     }
 
+    /// Takes one itemset whose value the search knows. The prefix has no optional items.
+    #[inline]
+    fn valued(&mut self, prefix: &mut Prefix, count: u32, _value: i64) -> Result<()> {
+        self.group(Group { lengths: Lengths::exactly(prefix.items.len()), prefix, count })
+    }
+
+    /// The sink no longer wants values below this, so a search by value may skip them. It must never fall.
+    #[inline]
+    fn value_floor(&self) -> i64 {
+        i64::MIN
+    }
+
     /// The sink no longer wants anything worse than this, so the search may skip it.
     #[inline]
     fn floor(&self) -> Tier {

@@ -30,14 +30,12 @@ pub trait SubsetCounts: Send {
 /// Counts each subset in the index when it is asked for, and so needs no table.
 pub struct Recounter<'a> {
     rows: Intersection<'a>,
-    singles: &'a [u32],
     subset: Vec<Item>,
 }
 
 impl<'a> Recounter<'a> {
-    /// `singles` has the count of each item.
-    pub fn new(index: &'a ItemIndex, singles: &'a [u32], work: &'a Work) -> Self {
-        Self { rows: index.intersection(work), singles, subset: Vec::new() }
+    pub fn new(index: &'a ItemIndex, work: &'a Work) -> Self {
+        Self { rows: index.intersection(work), subset: Vec::new() }
     }
 }
 
@@ -45,11 +43,7 @@ impl SubsetCounts for Recounter<'_> {
     fn count(&mut self, items: &[Item], part: u32, _: u64) -> Result<u32> {
         self.subset.clear();
         self.subset.extend(bits(part).map(|bit| items[bit.trailing_zeros() as usize]));
-        if let [item] = self.subset[..] {
-            Ok(self.singles[item as usize])
-        } else {
-            self.rows.count(&self.subset)
-        }
+        self.rows.count(&self.subset)
     }
 }
 

@@ -68,6 +68,14 @@ impl Decimal {
         near - u32::from(!self.is_met_by(count.into(), near.into()))
     }
 
+    /// This times ten to the power of `places`, rounded up, or `i64::MAX` if that is less.
+    pub fn scaled_up(&self, places: usize) -> i64 {
+        let digit = |at| u128::from(self.fraction.get(at).copied().unwrap_or(0));
+        let scaled = (0..places).fold(self.whole, |scaled, at| scaled * 10 + digit(at));
+        let has_rest = self.fraction.iter().skip(places).any(|&digit| digit > 0);
+        (scaled + u128::from(has_rest)).try_into().unwrap_or(i64::MAX)
+    }
+
     /// The least count, from 1, that is at least this share of `total`. The share is at most 1.
     pub fn of(&self, total: u32) -> u32 {
         let near = (self.nearest * f64::from(total)) as u32;

@@ -197,7 +197,7 @@ impl<'a, Counts: SubsetCounts, S: RuleSink> Deriver<'a, Counts, S> {
         }
         if right.count_ones() as usize + 1 < whole.sizes.least {
             end = first;
-        } else if !self.criteria.need_only_confidence() {
+        } else if !self.criteria.need_only_confidence() || self.shape.limits.is_some() {
             for at in first..std::mem::replace(&mut end, first) {
                 self.splits[end] = self.splits[at];
                 end += usize::from(self.is_strong(whole, self.splits[at])?);
@@ -213,6 +213,11 @@ impl<'a, Counts: SubsetCounts, S: RuleSink> Deriver<'a, Counts, S> {
     fn is_strong(&mut self, whole: &Whole, split: Split) -> Result<bool> {
         let Criteria { min_lift, prune_redundant, max_p_value, .. } = self.criteria;
         let rule = split.contingency(whole.count, self.transactions);
+        let side = |positions| bits(positions).map(|bit| self.items[bit.trailing_zeros() as usize]);
+        let (left, right) = (side(split.antecedent(self.items.len())), side(split.consequent));
+        if self.shape.limits.as_ref().is_some_and(|limits| !limits.allow(left, right)) {
+            return Ok(false);
+        }
         if !min_lift.is_zero()
             && !min_lift.is_met_by(
                 times(rule.count, rule.transactions) as u64,

@@ -57,7 +57,7 @@ impl Measure {
     }
 
     /// What it means, in a sentence.
-    pub fn about(self) -> &'static str {
+    pub const fn about(self) -> &'static str {
         Self::ABOUT[self as usize]
     }
 

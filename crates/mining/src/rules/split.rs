@@ -1,9 +1,11 @@
 //! An itemset split into the two sides of a rule.
 
 use super::contingency::Contingency;
+use super::side_limits::SideLimits;
 use crate::report::{LengthCounts, Lengths, Stack, binomial};
 use crate::rows::Item;
 use basketry_base::error::Result;
+use std::sync::Arc;
 
 /// One way to split an itemset into a rule. An itemset with rules has at most 32 items: a longer
 /// one has over 2^32 subsets.
@@ -40,13 +42,14 @@ pub trait RuleSink: Send {
 }
 
 /// The shape that a rule must have.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct RuleShape {
     /// Items that must be on the left, and on the right.
     pub antecedent: Vec<Item>,
     pub consequent: Vec<Item>,
     pub max_antecedent: usize,
     pub max_consequent: usize,
+    pub limits: Option<Arc<SideLimits>>,
 }
 
 impl RuleShape {
@@ -57,7 +60,7 @@ impl RuleShape {
         Lengths { least, most: length.saturating_sub(self.antecedent.len().max(1)).min(self.max_consequent) }
     }
 
-    /// How many rules of this shape an itemset of `length` items has, if the number fits.
+    /// How many rules an itemset of `length` items has before `limits`, if the number fits.
     pub fn rules_of(&self, length: usize) -> Option<u128> {
         let (right, free) = (self.consequent.len(), length - self.antecedent.len() - self.consequent.len());
         self.consequent_sizes(length)
@@ -75,7 +78,7 @@ impl RuleSink for LengthCounts {
 
 /// Each set bit of `mask`, alone.
 #[inline(always)]
-pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
+pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = u32> + Clone {
     std::iter::from_fn(move || {
         let lowest = mask & mask.wrapping_neg();
         mask ^= lowest;

@@ -27,6 +27,16 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// The positions of the bits that are set, lowest first.
+#[inline(always)]
+pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vector {

@@ -2,7 +2,8 @@
 //! are merged, as an FP-tree merges equal paths.
 
 use super::extensions::{Extension, FrequencyFilter};
-use super::ranked_rows::{RankMap, RankedRows};
+use super::ranked_rows::RankedRows;
+use crate::rank_map::RankMap;
 use crate::rows::Rows;
 use crate::vector::{END, SLACK, Vector};
 use basketry_base::budget::{Account, Buffer, Work};

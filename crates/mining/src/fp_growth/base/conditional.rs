@@ -53,7 +53,7 @@ impl ConditionalBase {
         let mut scratch = Scratch::new(cost.search, work);
         base.adopt(frequent)?;
         let (width, ranks) = (base.extensions.len(), &mut scratch.new_ranks);
-        ranks.assign(cost.search.counts.len(), &base.extensions)?;
+        ranks.assign(cost.search.counts.len(), base.old_ranks())?;
         base.form =
             cost.for_root(&base.extensions, base.candidates, || is_repetitive(rows, ranks, work.account()))?;
         match base.form {
@@ -168,7 +168,7 @@ impl ConditionalBase {
     }
 
     fn project_ranked_rows(&mut self, parent: &Self, scratch: &mut Scratch) -> Result<()> {
-        scratch.new_ranks.assign(parent.extensions.len(), &self.extensions)?;
+        scratch.new_ranks.assign(parent.extensions.len(), self.old_ranks())?;
         match parent.form {
             Form::FpTree => parent.tree.prefix_paths(scratch)?,
             _ => scratch.ranked.rerank(
@@ -177,7 +177,7 @@ impl ConditionalBase {
                 scratch.vector,
             )?,
         }
-        scratch.new_ranks.forget(&self.extensions);
+        scratch.new_ranks.forget(self.old_ranks());
         let (ranked, width) = (&mut scratch.ranked, self.extensions.len());
         match self.form {
             Form::FpTree => self.tree.fill(ranked, width, scratch.work),
@@ -185,6 +185,11 @@ impl ConditionalBase {
             Form::Tidsets => self.tidsets.fill(ranked, width),
             Form::BitmaskRows => self.bitmasks.fill(ranked),
         }
+    }
+
+    /// The rank that each item had in the parent base.
+    fn old_ranks(&self) -> impl Iterator<Item = u32> {
+        self.extensions.iter().map(|extension| extension.rank)
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! A wide base whose rows repeat: the FP-tree, in flat arrays.
 
 use super::extensions::FrequencyFilter;
-use super::ranked_rows::{RankMap, RankedRows};
+use super::ranked_rows::RankedRows;
 use super::scratch::Scratch;
+use crate::rank_map::RankMap;
 use crate::rows::Rows;
 use crate::vector::{DROPPED, END};
 use basketry_base::budget::{Account, Buffer, Reservation, Work};

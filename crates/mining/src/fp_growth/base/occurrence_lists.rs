@@ -2,8 +2,9 @@
 //! and each item has a list of the rows that it occurs in.
 
 use super::extensions::FrequencyFilter;
-use super::ranked_rows::{RankMap, RankedRows};
+use super::ranked_rows::RankedRows;
 use super::scratch::Scratch;
+use crate::rank_map::RankMap;
 use crate::rows::Rows;
 use crate::vector::{END, SLACK};
 use basketry_base::budget::{Account, Buffer, Work};

@@ -1,37 +1,10 @@
 //! Rows of ranks in one flat array: the step between a wide base and the next one.
 
-use super::extensions::Extension;
+use crate::rank_map::RankMap;
 use crate::rows::Item;
 use crate::vector::{DROPPED, END, SLACK, Vector};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
-
-/// For each old rank, the new one. The first slot maps [`END`] to itself.
-pub struct RankMap(Buffer<u32>);
-
-impl RankMap {
-    pub fn new(account: &Account) -> Self {
-        Self(Buffer::new(account))
-    }
-
-    /// Gives each of `extensions` its position as its new rank; the rest of the `width` old ranks are dropped.
-    pub fn assign(&mut self, width: usize, extensions: &[Extension]) -> Result<()> {
-        self.0.resize(self.0.len().max(width + 1), DROPPED)?;
-        self.0[0] = END;
-        extensions.iter().zip(0..).for_each(|(extension, rank)| self.0[extension.rank as usize + 1] = rank);
-        Ok(())
-    }
-
-    /// Undoes [`Self::assign`], without visiting every old rank.
-    pub fn forget(&mut self, extensions: &[Extension]) {
-        extensions.iter().for_each(|extension| self.0[extension.rank as usize + 1] = DROPPED);
-    }
-
-    #[inline(always)]
-    pub fn get(&self, old: u32) -> u32 {
-        self.0[old.wrapping_sub(END) as usize]
-    }
-}
 
 /// Each row is followed by [`END`], so that loops over many short rows need no branch at their ends.
 pub struct RankedRows {
@@ -99,7 +72,7 @@ impl RankedRows {
     /// Becomes the rows in `old` under their new ranks, without those that this empties.
     pub fn rerank(&mut self, old: &[u32], ranks: &RankMap, vector: Vector) -> Result<()> {
         self.clear();
-        (self.rows, self.len) = vector.rerank(old, &ranks.0, self.cells.scratch(old.len() + SLACK)?);
+        (self.rows, self.len) = vector.rerank(old, ranks.slots(), self.cells.scratch(old.len() + SLACK)?);
         Ok(())
     }
 }

@@ -2,8 +2,9 @@
 
 use super::bitmask_rows::BitmaskRows;
 use super::extensions::RankCounters;
-use super::ranked_rows::{RankMap, RankedRows};
+use super::ranked_rows::RankedRows;
 use crate::fp_growth::search::Search;
+use crate::rank_map::RankMap;
 use crate::vector::Vector;
 use basketry_base::budget::{Buffer, Work};
 use std::ops::Range;

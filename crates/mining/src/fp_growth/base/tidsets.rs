@@ -4,8 +4,9 @@
 
 use super::bitmask_rows::BitmaskRows;
 use super::extensions::{Extension, FrequencyFilter};
-use super::ranked_rows::{RankMap, RankedRows};
+use super::ranked_rows::RankedRows;
 use super::scratch::Scratch;
+use crate::rank_map::RankMap;
 use crate::rows::Rows;
 use crate::vector::END;
 use basketry_base::budget::{Account, Buffer, Work};
