@@ -8,7 +8,7 @@ use basketry_engine::columns::{Itemset, Rule};
 use basketry_engine::dataset::Dataset;
 use basketry_engine::page::Note;
 use basketry_engine::params::{Param, Parameters, Params, invalid};
-use basketry_engine::query::{Kind, Plan, Purpose, Query, Sort, Sorting};
+use basketry_engine::query::{Kind, Plan, Purpose, Query, Sort};
 use basketry_engine::results::SortedRows;
 use basketry_engine::view::{Selection, Views};
 use basketry_formats::read::{self, Options, READING_PARAMS, Reading};
@@ -110,7 +110,7 @@ impl Baskets {
         if query.kind == Some(Kind::Rules) {
             return Err(invalid("kind", "is `rules`, which are not itemsets").hint("Call `mine_rules`."));
         }
-        self.mine(query, sorting).map(SortedRows::itemsets)
+        self.mine(query).map(SortedRows::itemsets)
     }
 
     /// Mines rules, whatever the query's `kind`, in the same way.
@@ -119,7 +119,7 @@ impl Baskets {
         query: &Query,
         sorting: &Sorting,
     ) -> Result<impl ExactSizeIterator<Item = Result<Rule>> + use<>> {
-        self.mine(&query.clone().kind(Kind::Rules), sorting)
+        self.mine(&query.clone().kind(Kind::Rules))
     }
 
     /// Answers any [`Analysis`], such as [`FindInsights`](crate::FindInsights) or [`CountResults`].
@@ -132,13 +132,13 @@ impl Baskets {
         Recommender::new(&self.views, selection, &self.work())
     }
 
-    fn mine(&self, query: &Query, sorting: &Sorting) -> Result<SortedRows> {
+    fn mine(&self, query: &Query) -> Result<SortedRows> {
         let plan = Plan::new(&self.views, query, Purpose::Stream)?;
-        let (sort, results) = (Sort::new(plan.kind(), sorting)?, plan.run(&self.work())?);
+        let (sort, results) = (Sort::new(plan.kind(), &query.sorting)?, plan.run(&self.work())?);
         // The caller reads at its own pace, so no clock runs for that.
         let work = self.limits.untimed_work(&self.budget, self.views.bytes() + results.bytes());
         let all = 0..results.total();
-        Ok(SortedRows::new(Arc::new(results), sort, all, false, work))
+        SortedRows::new(Arc::new(results), sort, all, false, work)
     }
 
     fn work(&self) -> Work {
@@ -155,14 +155,14 @@ impl Baskets {
 
     /// The itemsets of a `kind`, in the order of `sort`.
     pub fn itemsets(&self, parameters: &[(&str, &str)]) -> Result<Vec<Itemset>> {
-        let params = checked(parameters, &[&Query::itemset_params(), &Sorting::params()])?;
-        self.mine_itemsets(&Query::parse(&params)?, &Sorting::parse(&params)?)?.collect()
+        let params = checked(parameters, &[&Query::itemset_params()])?;
+        self.mine_itemsets(&Query::parse(&params)?)?.collect()
     }
 
     /// The rules, in the order of `sort`.
     pub fn rules(&self, parameters: &[(&str, &str)]) -> Result<Vec<Rule>> {
-        let params = checked(parameters, &[&Query::rule_params(), &Sorting::params()])?;
-        self.mine_rules(&Query::parse(&params)?, &Sorting::parse(&params)?)?.collect()
+        let params = checked(parameters, &[&Query::rule_params()])?;
+        self.mine_rules(&Query::parse(&params)?)?.collect()
     }
 
     /// The number of results of a `kind`, which may be `rules`.

@@ -4,13 +4,13 @@
 //! [`Query`], and read the results as an iterator:
 //!
 //! ```
-//! use basketry::{Baskets, Measure, Query, Selection, Sorting};
+//! use basketry::{Baskets, Measure, Query, Selection};
 //!
 //! # fn main() -> basketry::Result<()> {
 //! let baskets = Baskets::open("examples/groceries.csv")?;
 //! let at_the_airport = Selection::default().r#where("store=Airport");
-//! let query = Query::rules().min_support(0.02).min_confidence("50%").selection(at_the_airport);
-//! for rule in baskets.mine_rules(&query, &Sorting::default().sort(Measure::Lift))?.take(3) {
+//! let query = Query::rules().min_support(0.02).min_confidence("50%").selection(at_the_airport).sort_by(Measure::Lift);
+//! for rule in baskets.mine_rules(&query)?.take(3) {
 //!     let rule = rule?;
 //!     println!("{:?} => {:?}", rule.antecedent, rule.consequent);
 //!     assert!(Measure::Confidence.of(rule.measures.counts) >= 0.5);
@@ -61,10 +61,11 @@ mod limits;
 
 pub use basketry_base::error::{Code, Error, Result};
 pub use basketry_engine::analysis::*;
-pub use basketry_engine::columns::{Itemset, Measures, Rule};
+pub use basketry_engine::columns::{Itemset, Measures, Rule, Values};
+pub use basketry_engine::dataset::Money;
 pub use basketry_engine::page::Note;
 pub use basketry_engine::params::Number;
-pub use basketry_engine::query::{Adjust, Kind, Order, Prune, Query, Sides, SortKey, Sorting};
+pub use basketry_engine::query::{Adjust, Kind, Order, Pairing, Prune, Query, Sides, SortKey, Sorting};
 pub use basketry_engine::results::Counts;
 pub use basketry_engine::view::Selection;
 pub use basketry_formats::read::{Layout, Options as ReadOptions};

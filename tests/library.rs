@@ -6,7 +6,7 @@ use std::time::Duration;
 const ORDERS: [&[&str]; 4] = [&["tea", "jam", "tea"], &["jam", " tea "], &["rye", "tea", ""], &[]];
 
 fn itemsets(baskets: &Baskets, query: Query) -> Result<Vec<(String, u32)>> {
-    let rows = baskets.mine_itemsets(&query, &Sorting::default())?;
+    let rows = baskets.mine_itemsets(&query)?;
     rows.map(|row| row.map(|itemset| (itemset.items.join("+"), itemset.count))).collect()
 }
 
@@ -35,7 +35,8 @@ fn builders_and_text_ask_the_same() {
     let baskets = Baskets::open("examples/groceries.csv").unwrap();
     let query = Query::rules().min_count(2).max_length(4).sides(Sides::default().consequent("butter"));
     let sorting = Sorting::default().sort(Measure::Lift).order(Order::Ascending);
-    let typed: Vec<_> = baskets.mine_rules(&query, &sorting).unwrap().map(Result::unwrap).collect();
+    let typed: Vec<_> =
+        baskets.mine_rules(&query.clone().sorting(sorting)).unwrap().map(Result::unwrap).collect();
     let text = [
         ("min_count", "2"),
         ("max_length", "4"),
@@ -88,9 +89,7 @@ fn every_analysis_takes_the_same_selection() {
     let refusals = [
         baskets.ask(&Evaluate::default().sides(sides.clone()).selection(no_jam.clone())).err(),
         baskets.ask(&FindInsights::default().sides(sides.clone()).selection(no_jam.clone())).err(),
-        baskets
-            .mine_rules(&Query::rules().min_count(1).sides(sides).selection(no_jam), &Sorting::default())
-            .err(),
+        baskets.mine_rules(&Query::rules().min_count(1).sides(sides).selection(no_jam)).err(),
     ];
     for refusal in refusals {
         assert_eq!(

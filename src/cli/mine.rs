@@ -69,8 +69,7 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     let params: Params = all_params().flat_map(|(_, param)| values(param.name)).collect();
     params.check(&[&Vec::from_iter(all_params().map(|(_, param)| param))])?;
     let query = Query::parse(&params)?;
-    let (options, presentation) =
-        (Options::new(&params)?, Presentation::new(query.kind.unwrap_or_default(), &params)?);
+    let (options, presentation) = (Options::new(&params)?, Presentation::new(&query, &params)?);
     let purpose = if flags.count { Purpose::Count } else { presentation.purpose() };
     query.check_for(purpose)?;
 

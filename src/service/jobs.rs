@@ -79,11 +79,12 @@ impl Service {
     pub async fn job_results(self: &Arc<Self>, id: &str, question: Question) -> Result<Delivery> {
         let job = self.board.get(id)?;
         let info = job.info();
-        let presentation = Presentation::new(info.kind, &question.params)?;
+        let task = self.search_of(&info, &job.entry)?;
+        let presentation = Presentation::new(&task.query, &question.params)?;
         let path = format!("{}/v1/jobs/{id}", self.settings.base_path);
         let hint = match info.status {
             Status::Succeeded => {
-                return self.deliver(self.search_of(&info, &job.entry)?, presentation, question).await;
+                return self.deliver(task, presentation, question).await;
             }
             Status::Queued | Status::Running => format!("Wait for it with GET {path}?wait=30."),
             Status::Failed => format!("GET {path} says why, in `error`."),

@@ -68,7 +68,7 @@ impl Service {
         let mut query: Query = question.typed()?;
         query.kind = kind.or(query.kind);
         let (entry, question) = self.pin(id, question)?;
-        let presentation = Presentation::new(query.kind.unwrap_or_default(), &question.params)?;
+        let presentation = Presentation::new(&query, &question.params)?;
         let search =
             MiningTask { entry, query, purpose: presentation.purpose(), time: self.settings.time_limit };
         self.deliver(search, presentation, question).await

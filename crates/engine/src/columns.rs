@@ -1,5 +1,6 @@
 //! Itemsets and rules as rows. Their numbers are described here once, for every format and for the spec.
 
+use crate::dataset::Money;
 use basketry_mining::rules::Contingency;
 use basketry_mining::rules::measures::Measure;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -17,6 +18,9 @@ pub struct Itemset {
     pub count: u32,
     /// The count as a share of all transactions.
     pub support: f64,
+    /// The sum of its items' values, over the transactions that hold all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Money>,
 }
 
 /// An association rule: transactions that hold the antecedent tend to hold the consequent.
@@ -38,17 +42,32 @@ pub struct Measures {
     pub improvement: Option<f64>,
     /// Fisher's p after `adjust`, when that is given.
     pub p_adjusted: Option<f64>,
+    pub values: Option<Values>,
+}
+
+/// What a rule's items bring in, in the transactions that hold both its sides.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Values {
+    pub whole: Money,
+    pub consequent: Money,
+}
+
+/// Which of the figures that take extra work are shown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extras {
+    pub all_measures: bool,
+    pub values: bool,
 }
 
 impl From<Contingency> for Measures {
     #[inline(always)]
     fn from(counts: Contingency) -> Self {
-        Self { counts, improvement: None, p_adjusted: None }
+        Self { counts, improvement: None, p_adjusted: None, values: None }
     }
 }
 
 /// One of the numbers that follow a result's items.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Figure {
     Count,
     AntecedentCount,
@@ -56,6 +75,9 @@ pub enum Figure {
     Measure(Measure),
     Improvement,
     AdjustedP,
+    Value,
+    ConsequentValue,
+    ExcessValue,
 }
 
 /// The value of a [`Figure`]. A real one may be infinite or undefined, which formats show as null.
@@ -64,27 +86,34 @@ pub enum Figure {
 pub enum Amount {
     Count(u32),
     Real(f64),
+    Money(Money),
 }
 
 impl Figure {
-    pub fn of_itemsets() -> Vec<Self> {
-        vec![Self::Count, Self::Measure(Measure::Support)]
+    pub fn of_itemsets(extras: Extras) -> Vec<Self> {
+        [Self::Count, Self::Measure(Measure::Support)]
+            .into_iter()
+            .chain(extras.values.then_some(Self::Value))
+            .collect()
     }
 
-    pub fn of_rules(has_all_measures: bool, is_adjusted: bool) -> Vec<Self> {
-        let measures = if has_all_measures { Measure::ALL } else { Measure::BASIC };
+    pub fn of_rules(extras: Extras, is_adjusted: bool) -> Vec<Self> {
+        let measures = if extras.all_measures { Measure::ALL } else { Measure::BASIC };
         let mut figures = vec![Self::Count, Self::AntecedentCount, Self::ConsequentCount];
         figures.extend(measures.iter().copied().map(Self::Measure));
-        figures.extend(has_all_measures.then_some(Self::Improvement));
+        figures.extend(extras.all_measures.then_some(Self::Improvement));
         figures.extend(is_adjusted.then_some(Self::AdjustedP));
+        figures.extend(
+            [Self::Value, Self::ConsequentValue, Self::ExcessValue].into_iter().filter(|_| extras.values),
+        );
         figures
     }
 
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         self.name_and_about().0
     }
 
-    fn name_and_about(self) -> (&'static str, &'static str) {
+    const fn name_and_about(self) -> (&'static str, &'static str) {
         match self {
             Self::Count => ("count", "Transactions that hold both sides."),
             Self::AntecedentCount => ("antecedent_count", "Transactions that hold the antecedent."),
@@ -95,6 +124,13 @@ impl Figure {
                 "The confidence minus the highest of any proper subset of the antecedent, the empty one included.",
             ),
             Self::AdjustedP => ("p_adjusted", "Fisher's p after `adjust`, when that is given."),
+            Self::Value => {
+                ("value", "The sum of its items' values, over the transactions that hold both sides.")
+            }
+            Self::ConsequentValue => ("consequent_value", "The part of `value` that is the consequent's."),
+            Self::ExcessValue => {
+                ("excess_value", "What the consequent brings in beside the antecedent, beyond chance.")
+            }
         }
     }
 
@@ -107,7 +143,19 @@ impl Figure {
             Self::Measure(measure) => Amount::Real(measure.of(measures.counts)),
             Self::Improvement => Amount::Real(measures.improvement.unwrap_or(f64::NAN)),
             Self::AdjustedP => Amount::Real(measures.p_adjusted.unwrap_or(f64::NAN)),
+            Self::Value => Amount::Money(measures.values.unwrap_or_default().whole),
+            Self::ConsequentValue => Amount::Money(measures.values.unwrap_or_default().consequent),
+            Self::ExcessValue => {
+                let by_chance = Measure::Lift.of(measures.counts).recip();
+                Amount::Real(
+                    measures.values.unwrap_or_default().consequent.to_f64() * (1.0 - by_chance) + 0.0,
+                )
+            }
         }
+    }
+
+    pub fn is_value(self) -> bool {
+        matches!(self, Self::Value | Self::ConsequentValue | Self::ExcessValue)
     }
 
     fn is_count(self) -> bool {
@@ -118,7 +166,8 @@ impl Figure {
 impl Serialize for Measures {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_map(None)?;
-        for figure in Figure::of_rules(self.improvement.is_some(), self.p_adjusted.is_some()) {
+        let extras = Extras { all_measures: self.improvement.is_some(), values: self.values.is_some() };
+        for figure in Figure::of_rules(extras, self.p_adjusted.is_some()) {
             fields.serialize_entry(figure.name(), &figure.of(self))?;
         }
         fields.end()
@@ -136,8 +185,12 @@ impl JsonSchema for Measures {
             let kind = if figure.is_count() { json!("integer") } else { json!(["number", "null"]) };
             (name.to_owned(), json!({"type": kind, "description": about}))
         };
-        let properties: Map<_, _> = Figure::of_rules(true, true).into_iter().map(property).collect();
-        let required: Vec<_> = Figure::of_rules(false, false).into_iter().map(Figure::name).collect();
+        let properties: Map<_, _> = Figure::of_rules(Extras { all_measures: true, values: true }, true)
+            .into_iter()
+            .map(property)
+            .collect();
+        let required: Vec<_> =
+            Figure::of_rules(Extras::default(), false).into_iter().map(Figure::name).collect();
         json_schema!({"type": "object", "properties": properties, "required": required})
     }
 }

@@ -18,6 +18,7 @@ use axum::response::IntoResponse;
 use basketry_engine::page::PAGE_PARAMS;
 use basketry_engine::page::Page;
 use basketry_engine::params::Parameters;
+use basketry_engine::query::Sorting;
 use basketry_formats::write::Output;
 
 pub fn routes() -> Vec<Route> {
@@ -37,6 +38,7 @@ pub fn routes() -> Vec<Route> {
             .ends(204, "It is gone."),
         Route::new(Method::GET, "/v1/jobs/{id}/results", get_job_results, "Read a job's results")
             .about("The job must have succeeded. Results that have left the cache are mined again.")
+            .takes(&Sorting::params())
             .takes(&Output::params())
             .takes(PAGE_PARAMS)
             .answers::<ResultPage>(

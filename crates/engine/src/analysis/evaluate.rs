@@ -2,8 +2,9 @@
 
 use super::improvement::{Pattern, SubsetSearch};
 use super::question::Analysis;
-use crate::columns::{Measures, Rule};
-use crate::dataset::{Attribute, Dataset, Field, Item};
+use super::segments::Divider;
+use crate::columns::{Measures, Rule, Values};
+use crate::dataset::Item;
 use crate::page::Note;
 use crate::parameters;
 use crate::params::invalid;
@@ -24,7 +25,8 @@ parameters! {
     pub struct Evaluate {
         /// The rule. Both sides are needed.
         sides: Sides,
-        /// An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.
+        /// An attribute, such as `time.month`, or a column of a table: adds the same rule for each of its values, as
+        /// `segments`.
         by: Option<String>,
         /// Which transactions and items count.
         selection: Selection,
@@ -67,9 +69,9 @@ impl Analysis for Evaluate {
         }
         let filter = views.filter(&self.selection, self.sides.target.as_deref())?;
         let (antecedent, consequent) = self.sides.items(&filter)?;
-        let by = self.by.as_deref().map(|name| Divider::named(filter.dataset(), name)).transpose()?;
+        let by = self.by.as_deref().map(|name| Divider::named(&filter, name)).transpose()?;
         let view = views.view(&filter, work)?;
-        let mut evaluator = Evaluator::new(filter.dataset(), &view, &antecedent, &consequent, work)?;
+        let mut evaluator = Evaluator::new(&view, &antecedent, &consequent, work)?;
 
         let measures = evaluator.measures(&evaluator.patterns(|_| Some(0))?)?;
         let transactions = measures.counts.transactions;
@@ -97,53 +99,6 @@ impl Analysis for Evaluate {
     }
 }
 
-/// A column that divides transactions into segments.
-#[derive(Clone, Copy)]
-enum Divider<'a> {
-    Attribute(&'a Attribute),
-    Field(&'a Field),
-}
-
-impl<'a> Divider<'a> {
-    fn named(dataset: &'a Dataset, name: &str) -> Result<Self> {
-        let found = dataset.attribute(name).map(|at| Self::Attribute(&dataset.attributes[at]));
-        let found = found.or_else(|| dataset.field(name).map(|at| Self::Field(&dataset.fields[at])));
-        found.ok_or_else(|| {
-            let attributes = dataset.attributes.iter().map(|attribute| attribute.name.as_str());
-            let columns: Vec<_> =
-                attributes.chain(dataset.fields.iter().map(|field| field.name.as_str())).collect();
-            let hint = if columns.is_empty() {
-                "Upload the data with `attribute_column` to keep a column for this.".to_owned()
-            } else {
-                format!("The columns are: {}.", columns.join(", "))
-            };
-            invalid("by", format!("names {name:?}, which is not a column of this dataset")).hint(hint)
-        })
-    }
-
-    /// The number of the transaction's value. These numbers follow the values' byte order.
-    fn value_at(self, dataset: &Dataset, position: usize) -> Option<u32> {
-        match self {
-            Self::Attribute(attribute) => {
-                Some(attribute.of_row[position]).filter(|&value| value != Attribute::MISSING)
-            }
-            Self::Field(field) => dataset
-                .rows
-                .get(position)
-                .iter()
-                .copied()
-                .find(|item| field.items.binary_search(item).is_ok()),
-        }
-    }
-
-    fn text(self, dataset: &'a Dataset, value: u32) -> &'a str {
-        match self {
-            Self::Attribute(attribute) => attribute.values.get(value as usize),
-            Self::Field(field) => field.value_of(dataset.names.get(value as usize)),
-        }
-    }
-}
-
 /// What an item adds to the summary of a transaction that holds it.
 #[derive(Clone, Copy, Default)]
 struct Contribution {
@@ -153,8 +108,16 @@ struct Contribution {
     consequent: u32,
 }
 
+/// The transactions of one segment that hold the same part of the antecedent, and the values of those that hold the rule.
+struct Tally {
+    segment: i64,
+    pattern: Pattern,
+    values: Option<Values>,
+}
+
 struct Evaluator<'a> {
-    dataset: &'a Dataset,
+    /// The values of a rule that no transaction holds: zero, or none if the data has none.
+    no_values: Option<Values>,
     view: &'a View,
     work: &'a Work,
     contributions: Buffer<Contribution>,
@@ -175,13 +138,7 @@ impl Contribution {
 }
 
 impl<'a> Evaluator<'a> {
-    fn new(
-        dataset: &'a Dataset,
-        view: &'a View,
-        antecedent: &[Item],
-        consequent: &[Item],
-        work: &'a Work,
-    ) -> Result<Self> {
+    fn new(view: &'a View, antecedent: &[Item], consequent: &[Item], work: &'a Work) -> Result<Self> {
         let mut contributions = Buffer::filled(work.account(), Contribution::default(), view.counts().len())?;
         for (index, &item) in antecedent.iter().enumerate() {
             let bit = if antecedent.len() <= u64::BITS as usize { 1 << index } else { 0 };
@@ -189,8 +146,9 @@ impl<'a> Evaluator<'a> {
         }
         consequent.iter().for_each(|&item| contributions[item as usize].consequent = 1);
         let whole = contributions.iter().fold(Contribution::default(), Contribution::plus);
+        let no_values = view.with_values(work, |values| Ok(values.map(|_| Values::default())))?;
         Ok(Self {
-            dataset,
+            no_values,
             view,
             work,
             contributions,
@@ -202,33 +160,55 @@ impl<'a> Evaluator<'a> {
 
     /// Sums up the transactions of each segment by the part of the antecedent that they hold, in
     /// the order of the segments. A transaction that holds all of it has every bit set.
-    fn patterns(&self, segment_at: impl Fn(usize) -> Option<u32>) -> Result<Buffer<(u32, Pattern)>> {
-        let (rows, mut memory) = (self.view.rows(), self.work.account().nothing());
-        let mut found: HashMap<(u32, u64), Pattern> = HashMap::new();
-        for batch in rows.batches() {
-            self.work.check()?;
-            for position in batch {
-                let Some(segment) = segment_at(self.view.position(position)) else { continue };
-                let contributions = rows.get(position).iter().map(|&item| &self.contributions[item as usize]);
-                let sum = contributions.fold(Contribution::default(), Contribution::plus);
-                let held = if sum.antecedent == self.whole.antecedent { u64::MAX } else { sum.bit };
-                if found.len() == found.capacity() {
-                    // While a table grows, it and its old self have up to four slots for each entry.
-                    memory.resize(4 * size_of::<((u32, u64), Pattern)>() * (found.len() + 1))?;
+    fn patterns(&self, segment_at: impl Fn(usize) -> Option<i64>) -> Result<Buffer<Tally>> {
+        self.view.with_values(self.work, |values| {
+            let (rows, mut memory) = (self.view.rows(), self.work.account().nothing());
+            let mut found: HashMap<(i64, u64), Tally> = HashMap::new();
+            for batch in rows.batches() {
+                self.work.check()?;
+                for position in batch {
+                    let Some(segment) = segment_at(self.view.position(position)) else { continue };
+                    let contributions =
+                        rows.get(position).iter().map(|&item| &self.contributions[item as usize]);
+                    let sum = contributions.fold(Contribution::default(), Contribution::plus);
+                    let held = if sum.antecedent == self.whole.antecedent { u64::MAX } else { sum.bit };
+                    if found.len() == found.capacity() {
+                        // While a table grows, it and its old self have up to four slots for each entry.
+                        memory.resize(4 * size_of::<((i64, u64), Tally)>() * (found.len() + 1))?;
+                    }
+                    let empty = Tally {
+                        segment,
+                        pattern: Pattern { held, rows: 0, hits: 0 },
+                        values: values.map(|_| Values::default()),
+                    };
+                    let Tally { pattern, values: totals, .. } = found.entry((segment, held)).or_insert(empty);
+                    pattern.rows += 1;
+                    pattern.hits += u32::from(sum.consequent == self.whole.consequent);
+                    if let Some((totals, values)) = totals.as_mut().zip(values)
+                        && held == u64::MAX
+                        && sum.consequent == self.whole.consequent
+                    {
+                        for (&item, value) in rows.get(position).iter().zip(&values[rows.span(position)]) {
+                            let Contribution { antecedent, consequent, .. } =
+                                self.contributions[item as usize];
+                            totals.whole.0 += value * i64::from(antecedent + consequent);
+                            totals.consequent.0 += value * i64::from(consequent);
+                        }
+                    }
                 }
-                let pattern = found.entry((segment, held)).or_insert(Pattern { held, rows: 0, hits: 0 });
-                pattern.rows += 1;
-                pattern.hits += u32::from(sum.consequent == self.whole.consequent);
             }
-        }
-        let entries = found.into_iter().map(|((segment, _), pattern)| (segment, pattern));
-        let mut patterns = Buffer::collect(self.work.account(), entries)?;
-        patterns.sort_unstable_by_key(|&(segment, _)| segment);
-        Ok(patterns)
+            let mut tallies = Buffer::collect(self.work.account(), found.into_values())?;
+            tallies.sort_unstable_by_key(|tally| tally.segment);
+            Ok(tallies)
+        })
     }
 
-    fn measures(&mut self, patterns: &[(u32, Pattern)]) -> Result<Measures> {
-        let patterns = || patterns.iter().map(|&(_, pattern)| pattern);
+    fn measures(&mut self, tallies: &[Tally]) -> Result<Measures> {
+        let patterns = || tallies.iter().map(|tally| tally.pattern);
+        let values = tallies
+            .iter()
+            .find(|tally| tally.pattern.held == u64::MAX)
+            .map_or(self.no_values, |tally| tally.values);
         let complete = patterns().find(|pattern| pattern.held == u64::MAX).unwrap_or_default();
         let counts = Contingency {
             transactions: patterns().map(|pattern| pattern.rows).sum(),
@@ -237,7 +217,7 @@ impl<'a> Evaluator<'a> {
             consequent: patterns().map(|pattern| pattern.hits).sum(),
         };
         if counts.antecedent == 0 {
-            return Ok(Measures { improvement: Some(f64::NAN), ..counts.into() });
+            return Ok(Measures { improvement: Some(f64::NAN), values, ..counts.into() });
         }
         let best = match self.whole.bit {
             0 => None,
@@ -245,13 +225,12 @@ impl<'a> Evaluator<'a> {
         };
         self.gave_up |= best.is_none();
         let improvement = best.map_or(f64::NAN, |best| improvement(counts, best.hits, best.rows));
-        Ok(Measures { improvement: Some(improvement), ..counts.into() })
+        Ok(Measures { improvement: Some(improvement), values, ..counts.into() })
     }
 
     fn segments(&mut self, column: Divider) -> Result<Vec<Segment>> {
-        let dataset = self.dataset;
-        let patterns = self.patterns(|position| column.value_at(dataset, position))?;
-        let groups = patterns.chunk_by(|a, b| a.0 == b.0);
+        let patterns = self.patterns(|position| column.segment_at(position))?;
+        let groups = patterns.chunk_by(|a, b| a.segment == b.segment);
         let total = groups.clone().count();
         if total > MOST_SEGMENTS {
             let complaint = format!("would make {total} segments, and the limit is {MOST_SEGMENTS}");
@@ -259,10 +238,12 @@ impl<'a> Evaluator<'a> {
                 invalid("by", complaint).hint("Use a column with fewer values, or narrow it with `where`.")
             );
         }
-        let segment = |group: &[(u32, Pattern)]| {
-            let (segment, measures) = (column.text(dataset, group[0].0).to_owned(), self.measures(group)?);
+        let segment = |group: &[Tally]| {
+            let (segment, measures) = (column.name_of(group[0].segment), self.measures(group)?);
             Ok(Segment { segment, transactions: measures.counts.transactions, measures })
         };
-        groups.map(segment).collect()
+        let mut segments = groups.map(segment).collect::<Result<Vec<_>>>()?;
+        segments.sort_by(|a, b| a.segment.cmp(&b.segment));
+        Ok(segments)
     }
 }

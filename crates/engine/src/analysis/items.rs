@@ -2,9 +2,9 @@
 
 use super::listing::Listing;
 use super::question::Analysis;
-use crate::dataset::{Item, normalize};
-use crate::parameters;
+use crate::dataset::{Item, Money, normalize};
 use crate::view::{Selection, Views};
+use crate::{choices, parameters};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use schemars::JsonSchema;
@@ -18,8 +18,17 @@ parameters! {
     pub struct ListItems {
         /// Part of an item's name, in any letter case, with or without accents. An item of just that name comes first.
         search: Option<String>,
+        /// What comes first: the highest `count` (the default) or the highest `value`.
+        sort: Option<ItemOrder>,
         /// Which transactions and items count.
         selection: Selection,
+    }
+}
+
+choices! {
+    pub enum ItemOrder {
+        Count = "count",
+        Value = "value",
     }
 }
 
@@ -30,6 +39,9 @@ pub struct ItemCount {
     pub count: u32,
     /// Their share of all that count.
     pub support: f64,
+    /// The sum of its values, when the dataset has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Money>,
 }
 
 /// How well a name answers a search, best first.
@@ -48,6 +60,9 @@ impl Analysis for ListItems {
 
     fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Self::Answer> {
         let filter = views.filter(&self.selection, None)?;
+        if self.sort == Some(ItemOrder::Value) {
+            filter.require_values("sort")?;
+        }
         let view = views.view(&filter, work)?;
         let search = self.search.as_deref().map(normalize).map(|search| (fold(&search), search));
         let mut found = Buffer::new(work.account());
@@ -59,12 +74,29 @@ impl Analysis for ListItems {
                 search.as_ref().map_or(Some(Match::Part), |(folded, search)| grade(name, search, folded));
             found.extend(grade.filter(|_| count > 0).map(|grade| (grade, Reverse(count), item as Item)))?;
         }
-        work.sort(&mut found, Ord::cmp)?;
+        let totals = |values: &[i64]| {
+            let mut totals = Buffer::filled(work.account(), 0, view.counts().len())?;
+            view.rows()
+                .parts()
+                .1
+                .iter()
+                .zip(values)
+                .for_each(|(&item, value)| totals[item as usize] += value);
+            Ok(totals)
+        };
+        let totals = view.with_values(work, |values| values.map(totals).transpose())?;
+        let value_of = |item: Item| totals.as_ref().map(|totals| Money(totals[item as usize]));
+        if self.sort == Some(ItemOrder::Value) {
+            work.sort(&mut found, |a, b| (a.0, value_of(b.2), a).cmp(&(b.0, value_of(a.2), b)))?;
+        } else {
+            work.sort(&mut found, Ord::cmp)?;
+        }
         let transactions = view.rows().len() as f64;
         Ok(Listing::new((), found.len(), move |position| {
             let (_, Reverse(count), item) = found[position];
+            let value = totals.as_ref().map(|totals| Money(totals[item as usize]));
             let item = filter.names().get(item as usize).to_owned();
-            ItemCount { item, count, support: f64::from(count) / transactions }
+            ItemCount { item, count, support: f64::from(count) / transactions, value }
         }))
     }
 }

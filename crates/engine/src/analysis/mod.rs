@@ -10,11 +10,12 @@ mod lengths;
 mod listing;
 mod question;
 mod recommend;
+mod segments;
 mod transactions;
 
 pub use evaluate::{Evaluate, Evaluation, Segment};
 pub use insights::{FindInsights, Insight, InsightSummary};
-pub use items::{ItemCount, ListItems};
+pub use items::{ItemCount, ItemOrder, ListItems};
 pub use lengths::{CountLengths, LengthCount, LengthDistribution};
 pub use listing::Listing;
 pub use question::{Analysis, CountResults};

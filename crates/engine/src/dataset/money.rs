@@ -11,8 +11,9 @@ use std::fmt;
 pub struct Money(pub i64);
 
 impl Money {
+    pub const PLACES: usize = 4;
     /// The units in 1 of the currency.
-    pub const ONE: i64 = 10_000;
+    pub const ONE: i64 = 10i64.pow(Self::PLACES as u32);
 
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::ONE as f64
@@ -23,7 +24,8 @@ impl Money {
 impl fmt::Display for Money {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
-        let (whole, mut fraction, mut places) = (size / Self::ONE as u64, size % Self::ONE as u64, 4);
+        let (whole, mut fraction, mut places) =
+            (size / Self::ONE as u64, size % Self::ONE as u64, Self::PLACES);
         if fraction == 0 {
             return write!(formatter, "{sign}{whole}");
         }

@@ -1,7 +1,9 @@
 //! The mining parameters.
 
+use super::order::{SortKey, Sorting};
+use super::pairing::Pairing;
 use super::sides::Sides;
-use crate::params::{Number, Param, Parameters, Shape};
+use crate::params::{IntoValue, Number, Param, Parameters, Shape};
 use crate::view::Selection;
 use crate::{choices, parameters};
 use schemars::JsonSchema;
@@ -17,6 +19,10 @@ parameters! {
         min_support: Option<Number> = Shape::Share,
         /// The least number of transactions that hold a result.
         min_count: Option<u32>,
+        /// The least `value` of a result. Alone it is a threshold, and allows any count.
+        min_value: Option<Number>,
+        /// Keep only this many results, the first in the order of `sort`.
+        top: Option<u32>,
         /// Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
         most_frequent: Option<u32>,
         /// The fewest items in an itemset, or in a whole rule.
@@ -27,6 +33,8 @@ parameters! {
         include: BTreeSet<String>,
         /// Which transactions and items count.
         selection: Selection,
+        /// The order of the results.
+        sorting: Sorting,
         /// The least confidence, as `0.6` or `60%`.
         #[only(rules)]
         min_confidence: Option<Number> = Shape::Share,
@@ -36,6 +44,9 @@ parameters! {
         /// What each side of a rule holds.
         #[only(rules)]
         sides: Sides,
+        /// Which items may be on each side.
+        #[only(rules)]
+        pairing: Pairing,
         /// The most items on the left of a rule.
         #[only(rules)]
         max_antecedent: Option<u32>,
@@ -94,6 +105,12 @@ impl Query {
         Self::default().kind(Kind::Rules)
     }
 
+    /// Sorts by `key`, in its usual direction.
+    #[must_use]
+    pub fn sort_by(self, key: impl IntoValue<SortKey>) -> Self {
+        self.sorting(Sorting::default().sort(key))
+    }
+
     /// The parameters that apply to itemsets.
     pub fn itemset_params() -> Vec<Param> {
         let kind = Param::new(
@@ -112,9 +129,13 @@ impl Query {
         Self::params().into_iter().filter(|param| param.name != "kind").collect()
     }
 
-    /// The same query in one form, whether or not its defaults were spelled out.
+    /// The same search in one form, whether or not its defaults were spelled out. The order stays only where
+    /// it decides which results there are.
     pub fn canonical(mut self) -> Self {
         self.kind.get_or_insert_default();
+        if self.top.is_none() {
+            self.sorting = Sorting::default();
+        }
         self.min_length.take_if(|least| *least == 1);
         if self.kind == Some(Kind::Rules) {
             self.min_confidence.take_if(|least| least.to_string() == "0");

@@ -2,11 +2,13 @@
 
 mod declaration;
 mod order;
+mod pairing;
 mod plan;
 mod sides;
 
 pub use declaration::{Adjust, Kind, Prune, Query};
 pub use order::{Order, Sort, SortKey, Sorting};
+pub use pairing::Pairing;
 pub use plan::{Plan, Purpose};
 pub use sides::Sides;
 

@@ -1,7 +1,9 @@
 //! A query, checked against itself and against a dataset.
 
 use super::declaration::{Adjust, Kind, Query};
-use crate::dataset::Item;
+use super::order::Sort;
+use crate::columns::Extras;
+use crate::dataset::{Item, Money};
 use crate::params::{Number, Parameters, invalid};
 use crate::view::{Filter, Views};
 use basketry_base::error::{Code, Result};
@@ -31,7 +33,11 @@ pub struct Plan {
     pub(crate) query: Query,
     pub(crate) kind: Kind,
     pub(crate) threshold: Option<Threshold>,
+    pub(crate) min_value: Option<Money>,
+    /// Only so many results are kept: the first by count,
     pub(crate) most_frequent: Option<usize>,
+    /// or the first in another order.
+    pub(crate) top: Option<(usize, Sort)>,
     pub(crate) lengths: Lengths,
     /// Every item that a result must hold, on either side.
     pub(crate) required: Vec<Item>,
@@ -51,9 +57,15 @@ impl Plan {
         let (kind, threshold, correction) =
             (query.kind.unwrap_or_default(), threshold(query)?, correction(query));
         let default = threshold.is_none().then_some(Self::DEFAULT_MOST_FREQUENT);
-        let most_frequent = query.most_frequent.map(|wanted| wanted as usize).or(default);
+        let sort = Sort::new(kind, &query.sorting)?;
+        let (top_by_count, top) = if sort == Sort::BY_COUNT { (query.top, None) } else { (None, query.top) };
+        let most_frequent = query.most_frequent.or(top_by_count).map(|wanted| wanted as usize).or(default);
 
         let filter = views.filter(&query.selection, query.sides.target.as_deref())?;
+        if query.min_value.is_some() || sort.extras().values {
+            filter.require_values(if query.min_value.is_some() { "min_value" } else { "sort" })?;
+        }
+        query.pairing.check_names(&filter)?;
         let shape = shape(query, &filter)?;
         let mut required =
             [&*filter.kept_items(&query.include, "include")?, &shape.antecedent, &shape.consequent].concat();
@@ -64,6 +76,8 @@ impl Plan {
             query: query.clone().canonical(),
             lengths: lengths(query, &shape, required.len())?,
             criteria: criteria(query),
+            min_value: query.min_value.as_ref().map(|least| Money(least.decimal().scaled_up(Money::PLACES))),
+            top: top.map(|wanted| (wanted as usize, sort)),
             tuning: Tuning::default(),
             filter,
             kind,
@@ -88,9 +102,33 @@ impl Plan {
         &self.filter
     }
 
+    /// What results show: `all_measures` if asked, and values then or wherever the query or `sort` uses them.
+    pub fn extras(&self, all_measures: bool, sort: Sort) -> Result<Extras> {
+        if sort.extras().values {
+            self.filter.require_values("sort")?;
+        } else if all_measures && self.kind != Kind::Rules {
+            self.filter.require_values("measures")?;
+        }
+        let is_used = self.min_value.is_some()
+            || self.top.iter().map(|top| top.1).chain([sort]).any(|sort| sort.extras().values);
+        let values = is_used || all_measures && self.filter.dataset().values.is_some();
+        Ok(Extras { all_measures: all_measures && self.kind == Kind::Rules, values })
+    }
+
+    /// Whether the search goes by value, and so knows the value of each itemset.
+    pub(crate) fn searches_by_value(&self) -> bool {
+        self.min_value.is_some()
+            || self.kind == Kind::Frequent && self.top.is_some_and(|(_, sort)| sort == Sort::BY_VALUE)
+    }
+
+    /// Whether every split of an itemset that fits the lengths is a result.
+    pub(crate) fn admits_every_rule(&self) -> bool {
+        self.criteria.admit_all() && self.query.pairing == Default::default()
+    }
+
     /// Whether `most_frequent` was filled in for a request that had no threshold.
     pub(crate) fn is_cut_by_default(&self) -> bool {
-        self.most_frequent.is_some() && self.query.most_frequent.is_none()
+        self.most_frequent.is_some() && self.query.most_frequent.is_none() && self.query.top.is_none()
     }
 
     /// The user's threshold as a count of `transactions`, or 1 if there is none.
@@ -112,11 +150,20 @@ impl Query {
         if let Some(param) = misfit.filter(|_| kind != Kind::Rules) {
             return Err(param.invalid(format!("applies to rules, not to {} itemsets", kind.name())));
         }
+        let sort = Sort::new(kind, &self.sorting)?;
+        if self.top.is_some() && self.most_frequent.is_some() {
+            return Err(invalid("top", "and `most_frequent` are two ways to keep the first results")
+                .hint("Give one of them."));
+        }
+        if self.min_value.as_ref().is_some_and(|least| least.decimal().is_zero()) {
+            return Err(invalid("min_value", "must be above 0"));
+        }
         let (needs_threshold, or_else) = match purpose {
             _ if threshold(self)?.is_some() => return Ok(()),
             _ if kind == Kind::Maximal => ("`kind=maximal`", ""),
             _ if correction(self).is_some() => ("`adjust`", ""),
-            _ if self.most_frequent.is_some() => return Ok(()),
+            _ if self.top.is_some() && sort != Sort::BY_COUNT => ("`top` in this order", ""),
+            _ if self.most_frequent.or(self.top).is_some() => return Ok(()),
             Purpose::Page => return Ok(()),
             Purpose::Stream => ("Listing every result", ", or `most_frequent`"),
             Purpose::Count => ("Counting", ""),
@@ -135,7 +182,10 @@ fn threshold(query: &Query) -> Result<Option<Threshold>> {
         }
         (Some(share), _) if share.is_zero() => Err(invalid("min_support", "must be above 0")
             .hint("For everything that occurs at all, use `min_count=1`.")),
-        (share, count) => Ok(share.map(Threshold::Support).or(count.map(Threshold::Count))),
+        (share, count) => {
+            let count = count.or(query.min_value.as_ref().map(|_| 1));
+            Ok(share.map(Threshold::Support).or(count.map(Threshold::Count)))
+        }
     }
 }
 
@@ -173,7 +223,7 @@ fn shape(query: &Query, filter: &Filter) -> Result<RuleShape> {
         }
     }
     let max_consequent = if filter.target().is_some() { 1 } else { max_consequent };
-    Ok(RuleShape { antecedent, consequent, max_antecedent, max_consequent })
+    Ok(RuleShape { antecedent, consequent, max_antecedent, max_consequent, limits: None })
 }
 
 fn lengths(query: &Query, shape: &RuleShape, required: usize) -> Result<Lengths> {

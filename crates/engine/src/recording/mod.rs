@@ -1,14 +1,16 @@
 //! Mined results in memory: a compact recording of what the search reported, sorted only as far as it is read.
 
 mod cutoff;
-mod improvements;
+mod measurer;
+mod ranker;
 mod recorder;
 mod set;
 mod sorter;
 mod window;
 
 pub use cutoff::{Cutoff, CutoffSink};
-pub use improvements::Improvements;
+pub use measurer::{Context, Measurer, Sources, SubsetSource};
+pub use ranker::Ranker;
 pub use recorder::{MOST_ROWS, Receiver, Recorder, Stretch, too_many_rows};
 pub use set::{Above, ResultSet};
 pub use sorter::{Sorter, most_frequent};

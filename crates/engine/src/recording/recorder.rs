@@ -21,6 +21,8 @@ const STRETCH_ITEMS: u64 = 1 << 15;
 const OPTIONAL_CHANGES: u32 = 1;
 const SOME_LENGTHS: u32 = 2;
 const HAS_RULES: u32 = 4;
+const HAS_VALUE: u32 = 8;
+const FLAG_BITS: u32 = 4;
 
 pub fn too_many_rows() -> Error {
     Code::TooManyResults.because("There are more than 2^32 results")
@@ -119,7 +121,7 @@ impl Recorder {
     #[inline(always)]
     fn put_stack(&mut self, stack: &[u32], unchanged: usize, flags: u32) -> Result<()> {
         self.put(unchanged as u32)?;
-        self.put(((stack.len() - unchanged) as u32) << 3 | flags)?;
+        self.put(((stack.len() - unchanged) as u32) << FLAG_BITS | flags)?;
         for &item in &stack[unchanged..] {
             self.put(item)?;
         }
@@ -127,7 +129,7 @@ impl Recorder {
     }
 
     #[inline(always)]
-    fn record(&mut self, group: Group, rows: u64) -> Result<()> {
+    fn record(&mut self, group: Group, rows: u64, value: Option<i64>) -> Result<()> {
         let is_first = self.begin(Tier::new(group.count, group.lengths.least), rows, group.lengths.most)?;
         let is_whole = group.is_whole();
         let Prefix { items, optional } = group.prefix;
@@ -137,7 +139,7 @@ impl Recorder {
         self.optional = optional.len();
         let flags =
             if optional_changes { OPTIONAL_CHANGES } else { 0 } | if is_whole { 0 } else { SOME_LENGTHS };
-        self.put_stack(items, unchanged[0], flags)?;
+        self.put_stack(items, unchanged[0], flags | if value.is_some() { HAS_VALUE } else { 0 })?;
         self.put(group.count)?;
         if optional_changes {
             self.put_stack(optional, unchanged[1], 0)?;
@@ -146,7 +148,10 @@ impl Recorder {
             self.put(group.lengths.least as u32)?;
             self.put(group.lengths.most as u32)?;
         }
-        Ok(())
+        value
+            .into_iter()
+            .flat_map(|value| [value as u32, (value >> 32) as u32])
+            .try_for_each(|half| self.put(half))
     }
 
     /// Records a large group in pieces, until at least `enough` of its rows are recorded.
@@ -157,7 +162,7 @@ impl Recorder {
         let (before, most) = (self.rows, (STRETCH_ITEMS / group.lengths.most as u64).max(1));
         let mut record = |piece: Group| {
             let rows = piece.size();
-            self.record(piece, rows).map(|()| self.rows - before < enough)
+            self.record(piece, rows, None).map(|()| self.rows - before < enough)
         };
         group.split(most, &mut record).map(drop)
     }
@@ -167,9 +172,13 @@ impl Sink for Recorder {
     #[inline(always)]
     fn group(&mut self, group: Group) -> Result<()> {
         match group.size() {
-            rows @ ..=256 => self.record(group, rows),
+            rows @ ..=256 => self.record(group, rows, None),
             _ => self.record_first(group, u64::MAX),
         }
+    }
+
+    fn valued(&mut self, prefix: &mut Prefix, count: u32, value: i64) -> Result<()> {
+        self.record(Group { lengths: Lengths::exactly(prefix.items.len()), prefix, count }, 1, Some(value))
     }
 }
 
@@ -237,7 +246,12 @@ impl Stretch<'_> {
             if flags & SOME_LENGTHS != 0 {
                 lengths = Lengths { least: self.take() as usize, most: self.take() as usize };
             }
-            sink.group(Group { prefix: &mut prefix, count, lengths })?;
+            if flags & HAS_VALUE != 0 {
+                let (low, high) = (self.take(), self.take());
+                sink.valued(&mut prefix, count, i64::from(high) << 32 | i64::from(low))?;
+            } else {
+                sink.group(Group { prefix: &mut prefix, count, lengths })?;
+            }
         }
         Ok(())
     }
@@ -260,7 +274,7 @@ impl Stretch<'_> {
     fn take_stack(&mut self, stack: &mut Stack) -> u32 {
         stack.truncate(self.take() as usize);
         let added_and_flags = self.take();
-        (0..added_and_flags >> 3).for_each(|_| stack.push(self.take()));
-        added_and_flags & 7
+        (0..added_and_flags >> FLAG_BITS).for_each(|_| stack.push(self.take()));
+        added_and_flags % (1 << FLAG_BITS)
     }
 }

@@ -2,16 +2,15 @@
 //! that rank near it are spelled out and compared by name.
 
 use super::cutoff::Cutoff;
-use super::improvements::Improvements;
+use super::measurer::{Context, Sources};
+use super::ranker::{Gatherer, Ranker, Visitor};
 use super::recorder::Recorder;
 use super::set::ResultSet;
 use super::window::Window;
-use crate::dataset::Item;
-use crate::query::{Rank, Sort, SortKey};
-use basketry_base::budget::{Account, Buffer, Work};
+use crate::query::{Rank, Sort};
+use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_mining::rules::{RuleSink, Split};
-use basketry_mining::{Group, Sink, Stack, Tier};
+use basketry_mining::Tier;
 use hashbrown::HashMap;
 use std::ops::Range;
 
@@ -20,9 +19,8 @@ use std::ops::Range;
 pub struct Sorter<'a> {
     pub held: &'a ResultSet,
     pub sort: Sort,
-    pub transactions: u32,
-    /// Present when the key needs them.
-    pub improvements: Option<&'a Improvements>,
+    /// Those that the key needs.
+    pub sources: &'a Sources,
     pub work: &'a Work,
 }
 
@@ -55,19 +53,13 @@ impl Sorter<'_> {
 
     /// The first `keep` of the results that rank from `low` to `high`.
     fn collect(self, low: Rank, high: Rank, keep: usize) -> Result<Window> {
-        let account = self.work.account();
-        let mut parts =
-            self.scan(|| Ok(Gatherer { low, high, keep, window: Window::new(account), account }))?;
-        let mut all = parts.swap_remove(0).window;
-        parts.into_iter().try_for_each(|part| all.join(&part.window))?;
-        all.sort(keep, self.work)?;
-        Ok(all)
+        Gatherer::join(self.scan(|| Ok(Gatherer::new(low, high, keep, self.work)))?, keep, self.work)
     }
 
     fn scan<V: Visitor>(self, start: impl Fn() -> Result<V> + Sync) -> Result<Vec<V>> {
         let parts = self.held.share(
             self.work,
-            || Ok(Ranker { sorter: self, visitor: start()? }),
+            || Ok(Ranker { sort: self.sort, measurer: self.sources.measurer(self.work), visitor: start()? }),
             |scan, stretch| {
                 let is_past =
                     self.sort == Sort::BY_COUNT && self.sort.of_tier(stretch.best) > scan.visitor.high();
@@ -79,11 +71,12 @@ impl Sorter<'_> {
 }
 
 /// Only the first `wanted` results in the order of their counts.
-pub fn most_frequent(held: ResultSet, wanted: usize, work: &Work) -> Result<ResultSet> {
+pub fn most_frequent(held: ResultSet, wanted: usize, context: &Context, work: &Work) -> Result<ResultSet> {
     if held.total() <= wanted {
         return Ok(held);
     }
-    let sorter = Sorter { held: &held, sort: Sort::BY_COUNT, transactions: 0, improvements: None, work };
+    let sources = Sources::for_ranking(context, None, None);
+    let sorter = Sorter { held: &held, sort: Sort::BY_COUNT, sources: &sources, work };
     let cutoff = Cutoff::new(wanted, true);
     for Census(tiers) in sorter.scan(|| Ok(Census(HashMap::new())))? {
         cutoff.raise(tiers.into_iter());
@@ -94,19 +87,6 @@ pub fn most_frequent(held: ResultSet, wanted: usize, work: &Work) -> Result<Resu
     let (ties, mut recorder) = (sorter.collect(rank, rank, wanted - better.total())?, Recorder::new(work));
     ties.replay(ties.range(), &mut recorder)?;
     ResultSet::new(better.into_parts().into_iter().chain([recorder]).collect())
-}
-
-trait Visitor: Send {
-    /// Nothing that ranks after this is of interest.
-    fn high(&self) -> Rank {
-        Rank::LAST
-    }
-
-    /// Meets `size` results of one rank, and says whether it wants them spelled out.
-    fn meet(&mut self, rank: Rank, size: usize) -> Result<bool>;
-    fn take(&mut self, _: Rank, _: &[Item], _: Split) -> Result<()> {
-        Ok(())
-    }
 }
 
 /// How many results each tier has.
@@ -135,75 +115,5 @@ impl Visitor for Sampler {
             self.ranks.push(rank)?;
         }
         Ok(false)
-    }
-}
-
-struct Gatherer<'a> {
-    low: Rank,
-    high: Rank,
-    keep: usize,
-    window: Window,
-    account: &'a Account,
-}
-
-impl Visitor for Gatherer<'_> {
-    #[inline(always)]
-    fn high(&self) -> Rank {
-        self.high
-    }
-
-    #[inline(always)]
-    fn meet(&mut self, rank: Rank, size: usize) -> Result<bool> {
-        self.window.before += if rank < self.low { size } else { 0 };
-        Ok((self.low <= rank) & (rank <= self.high))
-    }
-
-    fn take(&mut self, rank: Rank, items: &[Item], split: Split) -> Result<()> {
-        self.window.push(rank, items, split)?;
-        if self.window.range().len() > 2 * self.keep {
-            self.high = self.window.thin(self.keep, self.account)?;
-        }
-        Ok(())
-    }
-}
-
-struct Ranker<'a, V> {
-    sorter: Sorter<'a>,
-    visitor: V,
-}
-
-impl<V: Visitor> Sink for Ranker<'_, V> {
-    #[inline(always)]
-    fn group(&mut self, mut group: Group) -> Result<()> {
-        for length in group.lengths.least..group.lengths.most + 1 {
-            let rank = self.sorter.sort.of_tier(Tier::new(group.count, length));
-            let part = group.of_length(length);
-            if rank <= self.visitor.high() && self.visitor.meet(rank, part.size() as usize)? {
-                part.expand(|items| self.visitor.take(rank, items, Split::default()))?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl<V: Visitor> RuleSink for Ranker<'_, V> {
-    #[inline(always)]
-    fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
-        let Sorter { sort, transactions, improvements, work, .. } = self.sorter;
-        let tier = Tier::new(count, items.len());
-        for &split in splits {
-            let rule = split.contingency(count, transactions);
-            let rank = match (sort.key, improvements) {
-                (SortKey::Measure(measure), _) => sort.of_measure(measure.of(rule), tier),
-                (SortKey::Improvement, Some(improvements)) => {
-                    sort.of_measure(improvements.of(items, split, rule, work)?, tier)
-                }
-                _ => sort.of_tier(tier),
-            };
-            if rank <= self.visitor.high() && self.visitor.meet(rank, 1)? {
-                self.visitor.take(rank, items, split)?;
-            }
-        }
-        Ok(())
     }
 }

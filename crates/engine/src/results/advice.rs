@@ -3,7 +3,7 @@
 use super::mined::Results;
 use crate::page::Note;
 use crate::params::{Parameters, Params};
-use crate::query::{Kind, Plan, Purpose, Query, Threshold};
+use crate::query::{Kind, Plan, Purpose, Query, Sorting, Threshold};
 use crate::search::search_threshold;
 use crate::view::View;
 use basketry_base::budget::Work;
@@ -23,6 +23,7 @@ pub(super) fn on_failure(error: Error, plan: &Plan, view: &View, work: &Work) ->
         _ => return error,
     };
     let others = match plan.kind {
+        _ if plan.min_value.is_some() => "a higher `min_value`, `max_length` or `max_transaction_length`",
         Kind::Frequent => "`kind=closed`, `max_length`, `max_transaction_length` or `exclude`",
         Kind::Rules => "`max_length`, `max_transaction_length`, `exclude`, or itemsets with `kind=closed`",
         _ => "`max_length`, `max_transaction_length` or `exclude`",
@@ -83,7 +84,9 @@ pub(super) fn notes(results: &Results, view: &View, work: &Work) -> Vec<Note> {
 
 /// Names the cause of an empty result, by trying the query without each of its parts.
 fn why_empty(results: &Results, view: &View, work: &Work) -> String {
-    let Plan { query, kind, views, .. } = &results.plan;
+    let Plan { kind, views, .. } = &results.plan;
+    let query =
+        &Query { most_frequent: None, top: None, sorting: Sorting::default(), ..results.plan.query.clone() };
     // What chooses the data and sets the threshold. Every other parameter only filters the results.
     let mut bare = Query::itemsets(*kind).selection(query.selection.clone());
     bare.sides.target.clone_from(&query.sides.target);
@@ -99,7 +102,7 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
                     check `layout` and `transaction_column`."
                 .to_owned();
         }
-        _ => (bare.min_support, bare.min_count) = (query.min_support.clone(), query.min_count),
+        _ => bare.min_count = Some(results.min_count()),
     }
 
     // The count of the most frequent result of a query, 0 if it has none, and unknown if that takes long.
@@ -108,9 +111,9 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
         let best = Results::mine(&plan, view, &work.trial(usize::MAX, Duration::from_millis(250))).ok()?;
         Some(if best.total() > 0 { best.floor.count() } else { 0 })
     };
-    let (given, min_count) = (query.to_params().without("most_frequent"), results.min_count());
-    let filters =
-        names(&given, &names(&bare.to_params(), &[]).iter().map(String::as_str).collect::<Vec<_>>());
+    let (given, min_count) = (query.to_params(), results.min_count());
+    let (bare, mut filters) = (bare.to_params(), names(&given, &["min_support"]));
+    filters.retain(|name| bare.iter().all(|(other, _)| name != other));
     // The most frequent closed itemset is maximal at its own count.
     let unlimited = query.clone().kind(if *kind == Kind::Maximal { Kind::Closed } else { *kind }).to_params();
     let lower = (min_count > 1)
@@ -118,7 +121,7 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
         .flatten()
         .filter(|count| (1..min_count).contains(count))
         .map(|count| format!(" The first results come at `min_count={count}`."));
-    let cause = match if filters.is_empty() { Some(0) } else { highest_count(bare.to_params()) } {
+    let cause = match if filters.is_empty() { Some(0) } else { highest_count(bare) } {
         Some(0) if min_count > 1 => format!("Nothing reaches a count of {min_count}."),
         Some(0) => "The data holds no result of this kind.".to_owned(),
         _ => {

@@ -1,15 +1,13 @@
 //! The results of a plan, held in memory.
 
-use crate::columns::Measures;
-use crate::dataset::Item;
+use crate::columns::Extras;
 use crate::page::Note;
-use crate::query::{Kind, Plan, Sort, SortKey};
-use crate::recording::{Improvements, Receiver, ResultSet, Sorter, Window};
-use crate::search::{Context, Run};
+use crate::query::{Kind, Plan, Sort};
+use crate::recording::{Context, Receiver, ResultSet, Sorter, Sources, SubsetSource, Window};
+use crate::search::Run;
 use crate::view::{Filter, View};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_mining::rules::{Split, fisher};
 use basketry_mining::{Tier, Vector};
 use parking_lot::Mutex;
 use std::ops::Range;
@@ -28,21 +26,25 @@ pub struct Results {
     pub(super) notes: Vec<Note>,
     /// The windows that were last sorted, the newest last.
     windows: Mutex<Vec<(Sort, Arc<Window>)>>,
-    improvements: OnceLock<Improvements>,
+    subset_tables: OnceLock<SubsetSource>,
 }
 
 impl Results {
     pub(super) fn mine(plan: &Plan, view: &View, work: &Work) -> Result<Self> {
         let mut run = Run::new(plan, view, work)?;
-        let (held, is_cut) = run.hold(plan.most_frequent, &work.stage(0.0, 0.99))?;
+        let (held, is_cut) = run.hold(&work.stage(0.0, 0.99))?;
         let floor = if plan.most_frequent.is_some() { held.worst() } else { Tier::WORST };
         let (plan, context, min_count) = (plan.clone(), run.context, run.min_count);
-        let (windows, improvements, notes) = Default::default();
-        Ok(Self { plan, held, context, min_count, floor, is_cut, notes, windows, improvements })
+        let (windows, subset_tables, notes) = Default::default();
+        Ok(Self { plan, held, context, min_count, floor, is_cut, notes, windows, subset_tables })
     }
 
     pub fn kind(&self) -> Kind {
         self.plan.kind
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
     }
 
     pub fn filter(&self) -> &Filter {
@@ -72,7 +74,7 @@ impl Results {
     }
 
     pub fn most_frequent(&self) -> Option<usize> {
-        self.plan.most_frequent
+        self.plan.most_frequent.filter(|_| self.plan.query.top.is_none())
     }
 
     pub fn notes(&self) -> &[Note] {
@@ -113,37 +115,29 @@ impl Results {
     }
 
     fn window(&self, sort: Sort, range: Range<usize>, work: &Work) -> Result<Window> {
-        let improvements = (sort.key == SortKey::Improvement).then(|| self.improvements(work)).transpose()?;
-        Sorter { held: &self.held, sort, transactions: self.context.transactions, improvements, work }
-            .window(range)
-    }
-
-    /// `improvement` needs the counts of subsets, which take more memory than the rules do, so they
-    /// are only mined again when it is first asked for.
-    pub fn improvements(&self, work: &Work) -> Result<&Improvements> {
-        if let Some(known) = self.improvements.get() {
-            return Ok(known);
+        let Sources { subsets, values, .. } = self.sources(sort.extras(), work)?;
+        Sorter {
+            held: &self.held,
+            sort,
+            sources: &Sources::for_ranking(&self.context, subsets, values),
+            work,
         }
-        let view = self.plan.views.view(&self.plan.filter, work)?;
-        let improvements = Run::new(&self.plan, &view, work)?.improvements(self.floor, work)?;
-        Ok(self.improvements.get_or_init(|| improvements))
+        .window(range)
     }
-}
 
-impl Context {
-    /// The measures of a rule of `items`. With `improvements`, that is all of them.
-    #[inline(always)]
-    pub fn measures(
-        &self,
-        (items, count, split): (&[Item], u32, Split),
-        improvements: Option<&Improvements>,
-        work: &Work,
-    ) -> Result<Measures> {
-        let counts = split.contingency(count, self.transactions);
-        Ok(Measures {
-            counts,
-            improvement: improvements.map(|known| known.of(items, split, counts, work)).transpose()?,
-            p_adjusted: self.adjustment.as_ref().map(|known| known.adjusted(fisher::p_value(counts))),
-        })
+    /// What works out the `extras` of these results. The counts of subsets take more memory than the rules do,
+    /// so they are mined again only when `improvement` is first asked for.
+    pub fn sources(&self, extras: Extras, work: &Work) -> Result<Sources> {
+        let view = || self.plan.views.view(&self.plan.filter, work);
+        let subsets = || match self.subset_tables.get() {
+            Some(tables) => Ok(tables.clone()),
+            None => Run::new(&self.plan, &*view()?, work)?.subset_source(self.floor, work),
+        };
+        let subsets = extras.all_measures.then(subsets).transpose()?;
+        if let Some(tables @ SubsetSource::Tables(_)) = &subsets {
+            self.subset_tables.get_or_init(|| tables.clone());
+        }
+        let values = extras.values.then(|| view()?.value_index(work)).transpose()?.flatten();
+        Ok(Sources { context: self.context.clone(), subsets, values })
     }
 }

@@ -5,8 +5,7 @@ mod mined;
 mod rows;
 mod running;
 
-pub use crate::recording::{Improvements, Receiver, Window};
-pub use crate::search::Context;
+pub use crate::recording::{Context, Measurer, Receiver, Sources, Window};
 pub use mined::Results;
 pub use rows::SortedRows;
 pub use running::Counts;

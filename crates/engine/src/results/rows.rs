@@ -2,11 +2,10 @@
 
 use super::mined::Results;
 use crate::columns::{Itemset, Measures, Rule};
-use crate::query::{Kind, Sort};
-use crate::recording::Window;
+use crate::query::Sort;
+use crate::recording::{Sources, Window};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_mining::rules::Contingency;
 use basketry_mining::rules::measures::Measure;
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,7 +16,7 @@ pub struct SortedRows {
     results: Arc<Results>,
     sort: Sort,
     positions: Range<usize>,
-    has_all_measures: bool,
+    sources: Sources,
     window: Option<Window>,
     work: Work,
 }
@@ -27,10 +26,11 @@ impl SortedRows {
         results: Arc<Results>,
         sort: Sort,
         positions: Range<usize>,
-        has_all_measures: bool,
+        all_measures: bool,
         work: Work,
-    ) -> Self {
-        Self { results, sort, positions, has_all_measures, window: None, work }
+    ) -> Result<Self> {
+        let sources = results.sources(results.plan.extras(all_measures, sort)?, &work)?;
+        Ok(Self { results, sort, positions, sources, window: None, work })
     }
 
     fn row(&mut self, position: usize) -> Result<Rule> {
@@ -42,12 +42,12 @@ impl SortedRows {
         };
         let (items, count, split) = self.window.insert(window).get(position);
         let (antecedent, consequent) = items.split_at(items.len() - split.consequent.count_ones() as usize);
-        let measures = if results.kind() == Kind::Rules {
-            let improvements = self.has_all_measures.then(|| results.improvements(work)).transpose()?;
-            results.context().measures((items, count, split), improvements, work)?
+        let mut measurer = self.sources.measurer(work);
+        let measures = if consequent.is_empty() {
+            measurer.itemset(items, count, None)
         } else {
-            Measures::from(Contingency::of_itemset(count, results.context().transactions))
-        };
+            measurer.rule(items, count, split)
+        }?;
         let filter = results.filter();
         Ok(Rule {
             antecedent: filter.names_of(antecedent),
@@ -57,10 +57,11 @@ impl SortedRows {
     }
 
     pub fn itemsets(self) -> impl ExactSizeIterator<Item = Result<Itemset>> {
-        let itemset = |Rule { antecedent: items, measures: Measures { counts, .. }, .. }| Itemset {
+        let itemset = |Rule { antecedent: items, measures: Measures { counts, values, .. }, .. }| Itemset {
             items,
             count: counts.count,
             support: Measure::Support.of(counts),
+            value: values.map(|values| values.whole),
         };
         self.map(move |row| row.map(itemset))
     }

@@ -2,9 +2,10 @@
 
 use super::advice;
 use super::mined::Results;
-use crate::query::Plan;
-use crate::recording::{MOST_ROWS, Receiver, too_many_rows};
-use crate::search::{Context, Run};
+use crate::columns::Extras;
+use crate::query::{Kind, Plan};
+use crate::recording::{Context, MOST_ROWS, Receiver, too_many_rows};
+use crate::search::Run;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_mining::rules::{RuleSink, Split};
@@ -39,9 +40,10 @@ impl Plan {
     /// Counts the results, in memory that does not grow with their number.
     pub fn count(&self, work: &Work) -> Result<Counts> {
         self.advised(work, |mut run| {
-            let by_length = match self.most_frequent {
-                None => run.count(work)?,
-                wanted => run.hold(wanted, work).and_then(|(held, _)| run.count_held(&held, work))?,
+            let by_length = if self.most_frequent.is_none() && self.top.is_none() {
+                run.count(work)?
+            } else {
+                run.hold(work).and_then(|(held, _)| run.count_held(&held, work))?
             };
             let total = by_length.values().try_fold(0u128, |total, &more| total.checked_add(more));
             let total = total.ok_or_else(LengthCounts::overflow)?;
@@ -49,9 +51,14 @@ impl Plan {
         })
     }
 
-    /// Whether [`Self::stream`] applies: the first results by count are only known at the end.
-    pub fn can_stream(&self) -> bool {
+    /// Whether [`Self::stream`] applies: the first results are only known at the end, and the search gives
+    /// no `extras` but the values of the itemsets that it finds by value.
+    pub fn can_stream(&self, extras: Extras) -> bool {
+        let knows_values = self.searches_by_value() && self.kind != Kind::Rules;
         self.most_frequent.is_none()
+            && self.top.is_none()
+            && !extras.all_measures
+            && (knows_values || !extras.values)
     }
 
     /// Mines straight into receivers, one for each thread, without holding the results.
@@ -90,6 +97,11 @@ impl<R: Sink> Sink for Limited<R> {
     #[inline(always)]
     fn group(&mut self, group: Group) -> Result<()> {
         self.admit(group.size())?.group(group)
+    }
+
+    #[inline(always)]
+    fn valued(&mut self, prefix: &mut Prefix, count: u32, value: i64) -> Result<()> {
+        self.admit(1)?.valued(prefix, count, value)
     }
 
     #[inline(always)]

@@ -1,20 +1,20 @@
 //! From the itemsets that a search finds to the results that were asked for.
 
-use super::run::{Context, Run, Subproblem};
+use super::run::{Run, Subproblem};
 use crate::query::Kind;
-use crate::recording::{Receiver, Recorder, ResultSet};
+use crate::recording::{Context, Receiver, Recorder, ResultSet};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_mining::rules::{
     Adjustment, Criteria, Deriver, PValues, Recounter, RuleSink, SubsetCounts, Subsets,
 };
-use basketry_mining::{Candidates, Group, Lengths, Search, Sink};
+use basketry_mining::{Candidates, Group, Lengths, Sink};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// Where rules get their itemsets and the counts of their sides from.
 #[derive(Clone, Copy)]
-pub(super) enum Supply<'a> {
+enum Supply<'a> {
     /// Each subproblem's itemsets are held, with a table of counts.
     Held(&'a [ResultSet], &'a [Subsets]),
     /// Itemsets come straight from the search, and each side is counted in the index. It is slower, but holds nothing.
@@ -28,6 +28,9 @@ impl Run<'_> {
         work: &Work,
         new_sink: impl Fn(&Context) -> Result<S> + Sync,
     ) -> Result<Vec<S>> {
+        if self.plan.searches_by_value() {
+            return self.produce_unheld(work, new_sink);
+        }
         if !self.is_derived() {
             return self.search(&self.subproblems[0]).run(work, || new_sink(&self.context));
         }
@@ -36,6 +39,18 @@ impl Run<'_> {
             |subproblem| ResultSet::new(self.search(subproblem).run(&finding, || Ok(Recorder::new(work)))?);
         let found = self.subproblems.iter().map(find).collect::<Result<Vec<_>>>()?;
         self.derive(&found, &work.stage(0.3, 1.0), new_sink)
+    }
+
+    /// The same, holding no itemsets.
+    pub(super) fn produce_unheld<S: Receiver>(
+        &mut self,
+        work: &Work,
+        new_sink: impl Fn(&Context) -> Result<S> + Sync,
+    ) -> Result<Vec<S>> {
+        match self.plan.kind {
+            Kind::Rules => self.rules(Supply::Recounted, work, new_sink),
+            _ => self.each_itemset(&self.subproblems[0], work, || new_sink(&self.context)),
+        }
     }
 
     /// Reports the generators or rules of the itemsets that each subproblem has `found`.
@@ -56,7 +71,7 @@ impl Run<'_> {
     }
 
     /// An adjustment depends on the p-value of every rule, so it takes a pass of its own.
-    pub(super) fn rules<S: RuleSink>(
+    fn rules<S: RuleSink>(
         &mut self,
         supply: Supply,
         work: &Work,
@@ -101,17 +116,9 @@ impl Run<'_> {
                 Supply::Recounted => {
                     let index = self.view.index(work)?;
                     let start = || {
-                        Ok(self.deriver(
-                            Recounter::new(&index, self.view.counts(), work),
-                            subproblem,
-                            criteria,
-                            work,
-                            sink()?,
-                        ))
+                        Ok(self.deriver(Recounter::new(&index, work), subproblem, criteria, work, sink()?))
                     };
-                    let lengths = Lengths { least: least.max(2), ..self.plan.lengths };
-                    let derivers = Search { lengths, ..self.search(subproblem) }.run(work, start)?;
-                    derivers.into_iter().map(Deriver::finish).collect()
+                    self.each_itemset(subproblem, work, start)?.into_iter().map(Deriver::finish).collect()
                 }
             };
             idle.lock().extend(sinks?);

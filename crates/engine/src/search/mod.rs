@@ -6,6 +6,7 @@ mod run;
 mod subsets;
 mod threshold_search;
 mod top_k;
+mod unheld;
 
-pub use run::{Context, Run};
+pub use run::Run;
 pub use threshold_search::search_threshold;

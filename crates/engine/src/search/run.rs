@@ -2,21 +2,13 @@
 
 use crate::dataset::{Item, Rows};
 use crate::query::{Kind, Plan};
-use crate::recording::{Above, ResultSet};
+use crate::recording::{Above, Context, ResultSet};
 use crate::view::View;
-use basketry_base::budget::Work;
+use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_mining::rules::{Adjustment, RuleShape};
+use basketry_mining::rules::RuleShape;
 use basketry_mining::{Goal, ItemIndex, Lengths, Required, Search, Tier};
 use std::sync::Arc;
-
-/// What is needed, beside a result's own counts, to give its measures.
-#[derive(Clone)]
-pub struct Context {
-    /// How many transactions count.
-    pub transactions: u32,
-    pub adjustment: Option<Arc<Adjustment>>,
-}
 
 /// One search that a plan needs. There is one for each value of a `target`, and otherwise just one.
 #[derive(Clone)]
@@ -33,14 +25,26 @@ pub struct Run<'a> {
     pub(super) subproblems: Vec<Subproblem>,
     /// There when a subproblem requires items.
     pub(super) index: Option<Arc<ItemIndex>>,
+    /// The items' counts with 0 for those that no rule may hold, if there are such.
+    pub(super) usable_counts: Option<Arc<Buffer<u32>>>,
     pub min_count: u32,
     pub context: Context,
 }
 
 impl<'a> Run<'a> {
     pub fn new(plan: &'a Plan, view: &'a View, work: &Work) -> Result<Self> {
+        let limits = plan.query.pairing.limits(&plan.filter, work)?.map(Arc::new);
+        let usable_counts = limits.as_ref().map(|limits| {
+            let usable = view
+                .counts()
+                .iter()
+                .zip(0..)
+                .map(|(&count, item)| if limits.allow_item(item) { count } else { 0 });
+            Buffer::collect(work.account(), usable).map(Arc::new)
+        });
         let subproblem = |target: Option<Item>| {
-            let (mut required, mut shape) = (plan.required.clone(), plan.shape.clone());
+            let (mut required, mut shape) =
+                (plan.required.clone(), RuleShape { limits: limits.clone(), ..plan.shape.clone() });
             required.extend(target.filter(|value| !plan.required.contains(value)));
             shape.consequent.extend(target);
             Subproblem { required, shape, target }
@@ -53,7 +57,15 @@ impl<'a> Run<'a> {
             subproblems.iter().any(|it| !it.required.is_empty()).then(|| view.index(work)).transpose()?;
         let transactions = view.rows().len() as u32;
         let (min_count, context) = (plan.min_count(transactions), Context { transactions, adjustment: None });
-        Ok(Self { plan, view, subproblems, index, min_count, context })
+        Ok(Self {
+            plan,
+            view,
+            subproblems,
+            index,
+            usable_counts: usable_counts.transpose()?,
+            min_count,
+            context,
+        })
     }
 
     pub(super) fn rows(&self) -> &'a Rows {
@@ -77,7 +89,7 @@ impl<'a> Run<'a> {
         };
         Search {
             rows: self.rows(),
-            counts: self.view.counts(),
+            counts: self.usable_counts.as_deref().map_or(self.view.counts(), |counts| counts),
             min_count: self.min_count,
             lengths: Lengths { least, ..lengths },
             required: self.index.as_deref().map(|index| Required { items: &subproblem.required, index }),

@@ -5,7 +5,7 @@
 //! one in the index. For many it is quicker to search once more, with nothing required.
 
 use super::run::{Run, Subproblem};
-use crate::recording::{Improvements, MOST_ROWS, ResultSet, too_many_rows};
+use crate::recording::{MOST_ROWS, ResultSet, SubsetSource, too_many_rows};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::{Code, Result};
 use basketry_mining::rules::{OutsideSink, Subsets};
@@ -105,9 +105,15 @@ impl Run<'_> {
     }
 
     /// What gives the `improvement` of the rules down to `floor`.
-    pub fn improvements(mut self, floor: Tier, work: &Work) -> Result<Improvements> {
+    pub fn subset_source(mut self, floor: Tier, work: &Work) -> Result<SubsetSource> {
+        // These rules come from a few of the frequent itemsets, so a table of all would be a waste.
+        if self.plan.top.is_some() || self.plan.searches_by_value() {
+            return self.view.index(work).map(SubsetSource::Index);
+        }
         self.min_count = self.min_count.max(floor.count());
         let tables = self.count_subsets(&self.find_above(floor, work)?, work)?;
-        Ok(Improvements(self.subproblems.iter().map(|subproblem| subproblem.target).zip(tables).collect()))
+        Ok(SubsetSource::Tables(
+            self.subproblems.iter().map(|subproblem| subproblem.target).zip(tables).collect(),
+        ))
     }
 }

@@ -3,10 +3,13 @@
 //! The search raises its own floor, which is enough to be right. To be quick it must also start near
 //! the end, so the threshold is first estimated on a sample.
 
-use super::run::{Context, Run};
+use super::run::Run;
 use super::threshold_search::search_threshold;
-use crate::query::Kind;
-use crate::recording::{self, Cutoff, CutoffSink, Recorder, ResultSet};
+use crate::columns::Extras;
+use crate::query::{Kind, Sort};
+use crate::recording::{
+    self, Context, Cutoff, CutoffSink, Ranker, Recorder, ResultSet, Sources, SubsetSource,
+};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_mining::Tier;
@@ -21,18 +24,32 @@ struct Round {
 }
 
 impl Run<'_> {
-    /// The `wanted` most frequent results, or all of them, and whether any were left out.
-    pub fn hold(&mut self, wanted: Option<usize>, work: &Work) -> Result<(ResultSet, bool)> {
-        let found = match wanted {
+    /// The results that the plan keeps, and whether `most_frequent` left any out.
+    pub fn hold(&mut self, work: &Work) -> Result<(ResultSet, bool)> {
+        let plan = self.plan;
+        let found = match (plan.top, plan.most_frequent) {
+            (Some((wanted, sort)), _) => self.top_by(sort, wanted, work)?,
             // An adjustment depends on every frequent rule. One more than is wanted shows whether there are more.
-            Some(wanted) if self.plan.correction.is_none() => {
-                self.top_k(wanted + usize::from(self.plan.is_cut_by_default()), work)?
+            (_, Some(wanted)) if plan.correction.is_none() && !plan.searches_by_value() => {
+                self.top_k(wanted + usize::from(plan.is_cut_by_default()), work)?
             }
-            _ => ResultSet::new(self.produce(work, |_| Ok(Recorder::new(work)))?)?,
+            (_, Some(wanted)) => self.top_by(Sort::BY_COUNT, wanted, work)?,
+            (None, None) => ResultSet::new(self.produce(work, |_| Ok(Recorder::new(work)))?)?,
         };
-        let wanted = wanted.unwrap_or(usize::MAX);
+        let wanted = plan.most_frequent.unwrap_or(usize::MAX);
         let is_cut = found.total() > wanted;
-        Ok((recording::most_frequent(found, wanted, work)?, is_cut))
+        Ok((recording::most_frequent(found, wanted, &self.context, work)?, is_cut))
+    }
+
+    /// The first `wanted` results in any order. It meets every result, but holds few.
+    fn top_by(&mut self, sort: Sort, wanted: usize, work: &Work) -> Result<ResultSet> {
+        let Extras { all_measures, values } = sort.extras();
+        let subsets = all_measures.then(|| self.view.index(work).map(SubsetSource::Index)).transpose()?;
+        let is_appraised = values && (self.plan.kind == Kind::Rules || !self.plan.searches_by_value());
+        let values = is_appraised.then(|| self.view.value_index(work)).transpose()?.flatten();
+        let sources = Sources::for_ranking(&self.context, subsets, values);
+        let parts = self.produce(work, |_| Ok(Ranker::top(wanted, sort, sources.measurer(work), work)))?;
+        Ranker::finish(parts, wanted, work)
     }
 
     /// Results among which are the first `wanted` by count.
@@ -41,7 +58,7 @@ impl Run<'_> {
         let mut min_count = estimate.unwrap_or(1).max(self.min_count);
         let mut itemsets = match self.plan.kind {
             // It is unknown how many itemsets yield enough strong rules, so the estimate must limit the search.
-            Kind::Rules if estimate.is_some() && !self.plan.criteria.admit_all() => 4 * wanted + (1 << 18),
+            Kind::Rules if estimate.is_some() && !self.plan.admits_every_rule() => 4 * wanted + (1 << 18),
             Kind::Rules => wanted.div_ceil(2),
             Kind::Generator => wanted + wanted / 2,
             _ => wanted,

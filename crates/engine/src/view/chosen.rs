@@ -78,9 +78,7 @@ impl View {
 
     /// What gives the value of any itemset, if the data has values.
     pub fn value_index(&self, work: &Work) -> Result<Option<Arc<ValueIndex>>> {
-        let make = |values: &[i64]| {
-            ValueIndex::new(self.index(work)?, self.rows(), self.counts(), values, &work.apart())
-        };
+        let make = |values: &[i64]| ValueIndex::new(self.index(work)?, self.rows(), values, &work.apart());
         let made = self.with_values(work, |values| {
             values.map(|values| self.value_index.get_or_make(|| make(values))).transpose()
         })?;

@@ -40,7 +40,9 @@ pub fn page(
 
     // The rows are written as the streams write them, into the empty list that the frame starts with.
     let (head, tail) = frame.split_at(r#"{"data":["#.len());
-    let mut writer = Writer::of(results, presentation, None, presentation.paging.limit, work)?;
+    let sources = results.sources(presentation.extras(results.plan())?, work)?;
+    let mut writer =
+        Writer::new(results.plan(), presentation, sources.measurer(work), presentation.paging.limit, work)?;
     writer.text.push(head)?;
     let range = presentation.paging.range(results.total());
     if !range.is_empty() {

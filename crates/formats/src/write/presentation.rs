@@ -1,19 +1,17 @@
 //! How results are to be shown.
 
 use basketry_base::error::Result;
-use basketry_engine::columns::Figure;
+use basketry_engine::columns::{Extras, Figure};
 use basketry_engine::page::{PAGE_PARAMS, Paging};
 use basketry_engine::params::{Parameters, Params, invalid};
-use basketry_engine::query::{Kind, Purpose, Sort, Sorting};
+use basketry_engine::query::{Kind, Plan, Purpose, Query, Sort, Sorting};
 use basketry_engine::results::Context;
 use basketry_engine::{choices, parameters};
 
 parameters! {
-    /// The order, the fields and the format of results.
+    /// The fields and the format of results.
     pub struct Output {
-        /// The order of the results.
-        sorting: Sorting,
-        /// Show every measure of a rule, not only the usual five.
+        /// Show every measure of a rule, not only the usual five, and the values of a dataset that has them.
         measures: Option<MeasureSet>,
         /// `json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given;
         /// `pmml` is for rules.
@@ -49,8 +47,13 @@ pub struct Presentation {
 }
 
 impl Presentation {
-    pub fn new(kind: Kind, params: &Params) -> Result<Self> {
-        let Output { sorting, measures, format } = Output::parse(params)?;
+    pub fn new(query: &Query, params: &Params) -> Result<Self> {
+        // A job's results may be read in another order than the one that it was given.
+        let sorting = Some(Sorting::parse(params)?)
+            .filter(|own| *own != Sorting::default())
+            .unwrap_or_else(|| query.sorting.clone());
+        let kind = query.kind.unwrap_or_default();
+        let Output { measures, format } = Output::parse(params)?;
         let (format, all_measures) = (format.unwrap_or(OutputFormat::Json), measures.is_some());
         let name = format.name();
         if format == OutputFormat::Pmml && kind != Kind::Rules {
@@ -61,10 +64,7 @@ impl Presentation {
         {
             let error =
                 param.invalid(format!("applies to pages, and `format={name}` streams the whole result"));
-            return Err(error.hint("Leave it out, or limit the result with `most_frequent`."));
-        }
-        if all_measures && kind != Kind::Rules {
-            return Err(invalid("measures", "applies to rules only"));
+            return Err(error.hint("Leave it out, or limit the result with `top`."));
         }
         if all_measures && matches!(format, OutputFormat::Fimi | OutputFormat::Pmml) {
             return Err(invalid(
@@ -72,7 +72,8 @@ impl Presentation {
                 format!("does not apply to `format={name}`, whose fields are fixed"),
             ));
         }
-        let (sort, is_sorted) = (Sort::new(kind, &sorting)?, sorting != Sorting::default());
+        let (sort, is_sorted) =
+            (Sort::new(kind, &sorting)?, sorting != Sorting::default() || query.top.is_some());
         Ok(Self { kind, format, sort, is_sorted, all_measures, paging: Paging::new(params) })
     }
 
@@ -80,12 +81,19 @@ impl Presentation {
         if self.format == OutputFormat::Json { Purpose::Page } else { Purpose::Stream }
     }
 
+    /// The figures of `plan` that are shown although they take extra work.
+    pub fn extras(&self, plan: &Plan) -> Result<Extras> {
+        let has_fixed_fields = matches!(self.format, OutputFormat::Fimi | OutputFormat::Pmml);
+        plan.extras(self.all_measures, self.sort)
+            .map(|extras| if has_fixed_fields { Extras::default() } else { extras })
+    }
+
     /// The numbers that follow each result's items.
-    pub(super) fn figures(&self, context: &Context) -> Vec<Figure> {
-        match self.kind {
-            Kind::Rules => Figure::of_rules(self.all_measures, context.adjustment.is_some()),
-            _ => Figure::of_itemsets(),
-        }
+    pub(super) fn figures(&self, plan: &Plan, context: &Context) -> Result<Vec<Figure>> {
+        Ok(match self.kind {
+            Kind::Rules => Figure::of_rules(self.extras(plan)?, context.adjustment.is_some()),
+            _ => Figure::of_itemsets(self.extras(plan)?),
+        })
     }
 
     pub fn content_type(&self) -> &'static str {

@@ -5,17 +5,17 @@ use super::text::{Labels, Memo, Pen, Spelling, Text, quoted};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::columns::{Amount, Figure, Measures};
-use basketry_engine::dataset::{Item, Texts};
-use basketry_engine::query::Kind;
-use basketry_engine::results::{Context, Improvements};
-use basketry_mining::rules::{Contingency, Split};
+use basketry_engine::dataset::Item;
+use basketry_engine::query::{Kind, Plan};
+use basketry_engine::results::{Context, Measurer};
+use basketry_mining::rules::Split;
 use basketry_mining::{Group, Stack};
 
 /// The first line of a CSV file. Without the byte-order mark, Excel garbles accents.
-pub fn csv_header(presentation: &Presentation, context: &Context) -> String {
+pub fn csv_header(presentation: &Presentation, plan: &Plan, context: &Context) -> Result<String> {
     let items = if presentation.kind == Kind::Rules { "antecedent,consequent" } else { "items" };
-    let figures: Vec<_> = presentation.figures(context).into_iter().map(Figure::name).collect();
-    format!("\u{feff}{items},{}\r\n", figures.join(","))
+    let figures: Vec<_> = presentation.figures(plan, context)?.into_iter().map(Figure::name).collect();
+    Ok(format!("\u{feff}{items},{}\r\n", figures.join(",")))
 }
 
 /// A list's cell starts with `[`, so it is never a formula. A spreadsheet that splits at semicolons
@@ -69,14 +69,12 @@ impl Syntax {
 }
 
 /// Writes the numbers of a result.
-struct Numbers<'a> {
+struct Numbers {
     syntax: Syntax,
     figures: Vec<Figure>,
-    context: Context,
-    improvements: Option<&'a Improvements>,
 }
 
-impl Numbers<'_> {
+impl Numbers {
     /// The most that a result's numbers and syntax can take.
     fn room(&self) -> usize {
         self.syntax.text.len() + 32 * self.figures.len()
@@ -89,6 +87,7 @@ impl Numbers<'_> {
             self.syntax.put(pen, Syntax::FIELDS + at);
             match figure.of(measures) {
                 Amount::Count(count) => pen.put(itoa::Buffer::new().format(count)),
+                Amount::Money(money) => pen.put(money.to_string()),
                 Amount::Real(real) if real.is_finite() => pen.put(zmij::Buffer::new().format_finite(real)),
                 Amount::Real(_) => self.syntax.put(pen, Syntax::NULL),
             }
@@ -99,40 +98,34 @@ impl Numbers<'_> {
 
 pub struct Records<'a> {
     labels: Labels<'a>,
-    numbers: Numbers<'a>,
-    work: &'a Work,
+    numbers: Numbers,
+    measurer: Measurer<'a>,
     /// The items of the last result: as the search has them, in order, and in order as text.
     stack: Vec<Item>,
     sorted: Vec<Item>,
     spelling: Spelling,
-    /// For each count, what follows an itemset's items.
+    /// For each count, what follows the items of an itemset that is shown with no value.
     endings: Memo,
 }
 
 impl<'a> Records<'a> {
     pub fn new(
         presentation: &Presentation,
-        names: &'a Texts,
-        context: &Context,
-        improvements: Option<&'a Improvements>,
+        plan: &'a Plan,
+        measurer: Measurer<'a>,
         rows: usize,
         work: &'a Work,
     ) -> Result<Self> {
-        let (account, figures) = (work.account(), presentation.figures(context));
+        let (account, figures) = (work.account(), presentation.figures(plan, measurer.context())?);
         let spell = if presentation.format == OutputFormat::Csv {
             spell_for_csv
         } else {
             |name: &str| quoted(name) + ","
         };
         Ok(Self {
-            labels: Labels::new(names, spell, rows, account)?,
-            numbers: Numbers {
-                syntax: Syntax::new(presentation, &figures, work)?,
-                figures,
-                context: context.clone(),
-                improvements,
-            },
-            work,
+            labels: Labels::new(plan.filter().names(), spell, rows, account)?,
+            numbers: Numbers { syntax: Syntax::new(presentation, &figures, work)?, figures },
+            measurer,
             stack: Vec::new(),
             sorted: Vec::new(),
             spelling: Spelling::new(account)?,
@@ -169,28 +162,40 @@ impl<'a> Records<'a> {
     }
 
     pub fn group(&mut self, group: Group, out: &mut Text) -> Result<()> {
-        let (count, transactions) = (group.count, self.numbers.context.transactions);
-        group.expand(|items| {
-            self.follow(items)?;
-            let (numbers, items) = (&self.numbers, self.spelling.whole());
-            let measures = Contingency::of_itemset(count, transactions).into();
-            let ending = self
-                .endings
-                .get(count, |text| text.write(numbers.room(), |pen| numbers.write(pen, &measures)))?;
-            out.write(items.len + numbers.room(), |pen| {
-                numbers.syntax.put(pen, Syntax::OPEN);
-                pen.paste::<128>(items);
-                pen.erase(1);
-                pen.paste::<64>(ending);
-            })
+        let count = group.count;
+        group.expand(|items| self.itemset(items, count, None, out))
+    }
+
+    /// `value` is the itemset's, if the search knew it.
+    #[inline(always)]
+    pub fn itemset(
+        &mut self,
+        items: &mut Stack,
+        count: u32,
+        value: Option<i64>,
+        out: &mut Text,
+    ) -> Result<()> {
+        self.follow(items)?;
+        let (numbers, measures) = (&self.numbers, self.measurer.itemset(items, count, value)?);
+        let write_ending = |text: &mut Text| text.write(numbers.room(), |pen| numbers.write(pen, &measures));
+        let ending = measures.values.is_none().then(|| self.endings.get(count, write_ending)).transpose()?;
+        let items = self.spelling.whole();
+        out.write(items.len + numbers.room(), |pen| {
+            numbers.syntax.put(pen, Syntax::OPEN);
+            pen.paste::<128>(items);
+            pen.erase(1);
+            match ending {
+                Some(ending) => pen.paste::<64>(ending),
+                None => numbers.write(pen, &measures),
+            }
         })
     }
 
     pub fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split], out: &mut Text) -> Result<()> {
         self.follow(items)?;
-        let Self { numbers, spelling, sorted, work, .. } = self;
+        let Self { numbers, spelling, sorted, measurer, .. } = self;
         for &split in splits {
-            let measures = numbers.context.measures((items, count, split), numbers.improvements, work)?;
+            let measures = measurer.rule(items, count, split)?;
             let (mut positions, mut right) = (split.consequent, 0);
             while positions != 0 {
                 let item = items[positions.trailing_zeros() as usize];

@@ -8,7 +8,7 @@ use super::writer::{Outlet, Writer};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::query::Plan;
-use basketry_engine::results::{Results, Window};
+use basketry_engine::results::{Measurer, Results, Window};
 use std::sync::Arc;
 
 /// About how many bytes a chunk has.
@@ -42,7 +42,9 @@ impl Stream {
         let mut text = Text::new(work.account());
         if let Stage::Header = self.stage {
             match self.presentation.format {
-                OutputFormat::Csv => text.push(csv_header(&self.presentation, self.results.context()))?,
+                OutputFormat::Csv => {
+                    text.push(csv_header(&self.presentation, self.results.plan(), self.results.context())?)?
+                }
                 OutputFormat::Pmml => self.side_list.insert(SideList::new(&self.results, work)?).header(
                     &self.results,
                     &mut text,
@@ -70,8 +72,17 @@ impl Stream {
 
     fn rows(&mut self, mut next: usize, text: Text, work: &Work) -> Result<Text> {
         let Self { results, presentation, side_list, window, stage } = self;
-        let mut writer =
-            Writer::of(results, presentation, side_list.as_ref(), results.total().min(1 << 12), work)?;
+        let sources = results.sources(presentation.extras(results.plan())?, work)?;
+        let mut writer = match &*side_list {
+            Some(side_list) => Writer::pmml(side_list, results.context().transactions, work),
+            None => Writer::new(
+                results.plan(),
+                presentation,
+                sources.measurer(work),
+                results.total().min(1 << 12),
+                work,
+            )?,
+        };
         writer.text = text;
         // Room for the whole chunk at once spares it being copied as it grows.
         writer.text.write(CHUNK.min(64 * results.total()), |_| ())?;
@@ -102,9 +113,8 @@ impl Stream {
 /// Mines and writes a whole result. When no order is needed, each thread's lines go out as it finds
 /// them, and no results are held.
 pub fn write(plan: &Plan, presentation: &Presentation, outlet: Outlet, work: &Work) -> Result<()> {
-    let needs_all =
-        presentation.is_sorted || presentation.all_measures || presentation.format == OutputFormat::Pmml;
-    if needs_all || !plan.can_stream() {
+    let needs_all = presentation.is_sorted || presentation.format == OutputFormat::Pmml;
+    if needs_all || !plan.can_stream(presentation.extras(plan)?) {
         let mut stream = Stream::new(Arc::new(plan.run(work)?), presentation.clone());
         while let Some(chunk) = stream.next_chunk(work)? {
             outlet(&chunk)?;
@@ -114,9 +124,10 @@ pub fn write(plan: &Plan, presentation: &Presentation, outlet: Outlet, work: &Wo
     let header = std::sync::OnceLock::new();
     let writers = plan.stream(work, |context| {
         if presentation.format == OutputFormat::Csv {
-            header.get_or_init(|| outlet(csv_header(presentation, context).as_bytes())).clone()?;
+            header.get_or_init(|| outlet(csv_header(presentation, plan, context)?.as_bytes())).clone()?;
         }
-        Writer::direct(presentation, plan.filter().names(), context, outlet, work)
+        Ok(Writer::new(plan, presentation, Measurer::new(context, work), usize::MAX, work)?
+            .sending_to(outlet))
     })?;
     writers.into_iter().try_for_each(Writer::finish)
 }

@@ -13,13 +13,13 @@ use std::sync::Arc;
 pub fn table(results: &Arc<Results>, presentation: &Presentation, work: &Work) -> Result<String> {
     let Presentation { sort, paging, all_measures, kind, .. } = *presentation;
     let rows =
-        SortedRows::new(results.clone(), sort, paging.range(results.total()), all_measures, work.clone());
+        SortedRows::new(results.clone(), sort, paging.range(results.total()), all_measures, work.clone())?;
     let rows = rows.collect::<Result<Vec<_>>>()?;
     let (what, heading) = match kind {
         Kind::Rules => ("rules".to_owned(), "rule"),
         _ => (format!("{} itemsets", kind.name()), "items"),
     };
-    let mut figures = presentation.figures(results.context());
+    let mut figures = presentation.figures(results.plan(), results.context())?;
     figures.retain(|figure| {
         all_measures || !matches!(figure, Figure::AntecedentCount | Figure::ConsequentCount)
     });
@@ -52,6 +52,7 @@ pub fn table(results: &Arc<Results>, presentation: &Presentation, work: &Work) -
 fn number(amount: Amount) -> String {
     match amount {
         Amount::Count(count) => count.to_string(),
+        Amount::Money(money) => format!("{:.2}", money.to_f64()),
         Amount::Real(real) if !real.is_finite() => "-".to_owned(),
         Amount::Real(tiny) if tiny != 0.0 && tiny.abs() < 1e-3 => format!("{tiny:.1e}"),
         Amount::Real(real) => format!("{real:.4}"),

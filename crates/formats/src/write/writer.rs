@@ -7,8 +7,8 @@ use super::records::Records;
 use super::text::Text;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_engine::dataset::Texts;
-use basketry_engine::results::{Context, Improvements, Results};
+use basketry_engine::query::Plan;
+use basketry_engine::results::Measurer;
 use basketry_mining::rules::{RuleSink, Split};
 use basketry_mining::{Group, Lengths, Prefix, Sink, Stack, SubsetTable, Vector};
 
@@ -32,39 +32,31 @@ impl<'a> Writer<'a> {
     /// Small enough to stay in the processor's cache, and large enough to make the call rare.
     const BATCH: usize = 1 << 17;
 
-    /// For results that come straight from a search.
-    pub fn direct(
+    /// For about `rows` results of `plan`.
+    pub fn new(
+        plan: &'a Plan,
         presentation: &Presentation,
-        names: &'a Texts,
-        context: &Context,
-        outlet: Outlet<'a>,
-        work: &'a Work,
-    ) -> Result<Self> {
-        let style = Style::new(presentation, names, context, None, usize::MAX, work)?;
-        Ok(Self { style, text: Text::new(work.account()), outlet: Some(outlet) })
-    }
-
-    /// For about `rows` of some held results.
-    pub fn of(
-        results: &'a Results,
-        presentation: &Presentation,
-        side_list: Option<&'a SideList>,
+        measurer: Measurer<'a>,
         rows: usize,
         work: &'a Work,
     ) -> Result<Self> {
-        let improvements = presentation.all_measures.then(|| results.improvements(work)).transpose()?;
-        let style = match side_list {
-            Some(side_list) => Style::Pmml(side_list, results.context().transactions),
-            None => Style::new(
-                presentation,
-                results.filter().names(),
-                results.context(),
-                improvements,
-                rows,
-                work,
-            )?,
+        let style = match presentation.format {
+            OutputFormat::Fimi => {
+                Style::Fimi(Box::new(Fimi::new(plan.filter().names(), rows, work.account())?))
+            }
+            _ => Style::Records(Box::new(Records::new(presentation, plan, measurer, rows, work)?)),
         };
         Ok(Self { style, text: Text::new(work.account()), outlet: None })
+    }
+
+    /// For PMML's rules, which refer to the sides in `side_list`.
+    pub fn pmml(side_list: &'a SideList, transactions: u32, work: &Work) -> Self {
+        Self { style: Style::Pmml(side_list, transactions), text: Text::new(work.account()), outlet: None }
+    }
+
+    /// Passes the text on to `outlet` as it grows.
+    pub fn sending_to(self, outlet: Outlet<'a>) -> Self {
+        Self { outlet: Some(outlet), ..self }
     }
 
     /// Passes on what is left.
@@ -107,24 +99,6 @@ fn flush(text: &mut Text, outlet: Option<Outlet>, least: usize) -> Result<()> {
     Ok(())
 }
 
-impl<'a> Style<'a> {
-    fn new(
-        presentation: &Presentation,
-        names: &'a Texts,
-        context: &Context,
-        improvements: Option<&'a Improvements>,
-        rows: usize,
-        work: &'a Work,
-    ) -> Result<Self> {
-        Ok(match presentation.format {
-            OutputFormat::Fimi => Self::Fimi(Box::new(Fimi::new(names, rows, work.account())?)),
-            _ => {
-                Self::Records(Box::new(Records::new(presentation, names, context, improvements, rows, work)?))
-            }
-        })
-    }
-}
-
 impl Sink for Writer<'_> {
     #[inline(always)]
     fn table(&mut self, prefix: &mut Prefix, table: &SubsetTable, lengths: Lengths) -> Result<()> {
@@ -148,6 +122,14 @@ impl Sink for Writer<'_> {
                 flush(&mut self.text, self.outlet, Self::BATCH)
             },
         )
+    }
+
+    fn valued(&mut self, prefix: &mut Prefix, count: u32, value: i64) -> Result<()> {
+        let Style::Records(records) = &mut self.style else {
+            return self.group(Group { lengths: Lengths::exactly(prefix.items.len()), prefix, count });
+        };
+        records.itemset(&mut prefix.items, count, Some(value), &mut self.text)?;
+        flush(&mut self.text, self.outlet, Self::BATCH)
     }
 
     #[inline(always)]

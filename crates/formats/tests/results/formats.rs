@@ -81,9 +81,12 @@ fn long_names_are_written_whole() {
 fn the_table_shows_control_characters_as_text() {
     let work = Work::unlimited(1);
     let results = awkward("kind=closed&min_count=2").run(&work).unwrap();
-    let table =
-        write::table(&Arc::new(results), &Presentation::new(Kind::Closed, &params("")).unwrap(), &work)
-            .unwrap();
+    let table = write::table(
+        &Arc::new(results),
+        &Presentation::new(&Query::itemsets(Kind::Closed), &params("")).unwrap(),
+        &work,
+    )
+    .unwrap();
     assert!(
         table.starts_with(
             "count  support  items\n    3   0.7500  <b>&\\u{1}\n    2   0.5000  <b>&\\u{1}, =1;=2\n"

@@ -7,6 +7,7 @@ mod formats;
 mod itemsets;
 mod orders;
 mod rules;
+mod shop;
 
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
@@ -46,7 +47,7 @@ fn plan(dataset: &Arc<Views>, query: &str) -> Result<Plan> {
 }
 
 fn page(results: &Results, view: &str, work: &Work) -> Value {
-    let presentation = Presentation::new(results.kind(), &params(view)).unwrap();
+    let presentation = Presentation::new(&Query::itemsets(results.kind()), &params(view)).unwrap();
     serde_json::from_slice(&write::page(results, &presentation, |offset| offset.to_string(), work).unwrap())
         .unwrap()
 }
@@ -54,7 +55,7 @@ fn page(results: &Results, view: &str, work: &Work) -> Value {
 /// The whole result as `basketry mine` writes it.
 fn written(plan: &Plan, view: &str, work: &Work) -> String {
     let (presentation, bytes) =
-        (Presentation::new(plan.kind(), &params(view)).unwrap(), Mutex::new(Vec::new()));
+        (Presentation::new(&Query::itemsets(plan.kind()), &params(view)).unwrap(), Mutex::new(Vec::new()));
     let outlet = |more: &[u8]| {
         bytes.lock().unwrap().extend_from_slice(more);
         Ok(())

@@ -7,8 +7,10 @@ fn every_order_is_total_and_puts_undefined_values_last() {
     let mut transactions = brute::transactions(&mut Rng::with_seed(3), 6);
     transactions.iter_mut().for_each(|row| row.extend([7].into_iter().chain(row.contains(&0).then_some(6))));
     let plan = plan(&dataset(&transactions), "kind=rules&min_count=1&max_length=4").unwrap();
-    let keys = basketry_engine::query::SortKey::NAMES;
-    for (&key, order) in keys.iter().flat_map(|key| [(key, "asc"), (key, "desc")]) {
+    let keys = basketry_engine::query::SortKey::NAMES
+        .into_iter()
+        .filter(|key| !key.ends_with("value") || *key == "p_value");
+    for (key, order) in keys.flat_map(|key| [(key, "asc"), (key, "desc")]) {
         let rows = sorted_rows(&plan, &format!("sort={key}&order={order}&measures=all"), &Work::unlimited(2));
         let place = |row: &Value| {
             let (left, right) = (items(&row["antecedent"]), items(&row["consequent"]));

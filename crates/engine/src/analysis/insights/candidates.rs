@@ -24,6 +24,7 @@ pub struct Candidate {
 /// The best pairs of every item with a more frequent one, among those that are striking.
 pub fn pairs(
     baskets: &Cooccurrences,
+    focus: &Focus,
     judge: &Judge,
     levels: &SignificanceLevels,
 ) -> Result<impl Iterator<Item = Candidate> + use<>> {
@@ -39,6 +40,7 @@ pub fn pairs(
             if (consequent, partner) <= (antecedent, item)
                 || (pair.gain() as f32) < best.floor()
                 || !pair.may_strike(level)
+                || !focus.allows_pair(item, partner)
             {
                 continue;
             }

@@ -4,6 +4,7 @@ use crate::dataset::Item;
 use crate::query::Sides;
 use crate::view::Filter;
 use basketry_base::error::{Code, Result};
+use basketry_mining::rules::SideLimits;
 use std::collections::BTreeSet;
 
 /// Each item of a rule multiplies the shorter rules that it is tested against.
@@ -17,10 +18,16 @@ pub struct Focus {
     consequent: Vec<Item>,
     /// With `target`, the items that a consequent may be.
     pub targets: Option<Vec<Item>>,
+    limits: SideLimits,
 }
 
 impl Focus {
-    pub fn new(filter: &Filter, include: &BTreeSet<String>, sides: &Sides) -> Result<Self> {
+    pub fn new(
+        filter: &Filter,
+        include: &BTreeSet<String>,
+        sides: &Sides,
+        limits: Option<SideLimits>,
+    ) -> Result<Self> {
         let (antecedent, consequent) = sides.items(filter)?;
         let named =
             sorted(filter.kept_items(include, "include")?.iter().chain(&antecedent).chain(&consequent));
@@ -31,7 +38,13 @@ impl Focus {
                 .because(detail)
                 .hint("Use `evaluate` or `rules` for longer rules."));
         }
-        Ok(Self { named, antecedent, consequent, targets: filter.target().map(|field| field.items.to_vec()) })
+        Ok(Self {
+            limits: limits.unwrap_or_default(),
+            named,
+            antecedent,
+            consequent,
+            targets: filter.target().map(|field| field.items.to_vec()),
+        })
     }
 
     /// The ways to make a wanted rule of `items`, as antecedent and consequent. Unless the request
@@ -45,9 +58,17 @@ impl Focus {
         let split = |consequent: Vec<Item>| {
             let antecedent: Vec<Item> =
                 items.iter().copied().filter(|item| !consequent.contains(item)).collect();
-            (!antecedent.is_empty()).then_some((antecedent, consequent))
+            let is_allowed = self.limits.allow(antecedent.iter().copied(), consequent.iter().copied());
+            (is_allowed && !antecedent.is_empty()).then_some((antecedent, consequent))
         };
         consequents.into_iter().filter_map(split).collect()
+    }
+
+    /// Whether a rule between the two is allowed in either direction.
+    pub fn allows_pair(&self, a: Item, b: Item) -> bool {
+        [(a, b), (b, a)]
+            .into_iter()
+            .any(|(left, right)| self.limits.allow([left].into_iter(), [right].into_iter()))
     }
 
     pub fn asks_for(&self, item: Item) -> bool {

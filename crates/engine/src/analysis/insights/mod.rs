@@ -14,10 +14,11 @@ mod variety;
 use super::cooccurrences::Cooccurrences;
 use super::listing::Listing;
 use super::question::Analysis;
-use crate::columns::Rule;
+use crate::columns::{Measures, Rule, Values};
+use crate::dataset::Money;
 use crate::page::Note;
 use crate::parameters;
-use crate::query::Sides;
+use crate::query::{Pairing, Sides};
 use crate::view::{Selection, Views};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
@@ -37,6 +38,8 @@ parameters! {
         include: BTreeSet<String>,
         /// What each side of a rule holds.
         sides: Sides,
+        /// Which items may be on each side.
+        pairing: Pairing,
         /// Which transactions and items count.
         selection: Selection,
     }
@@ -63,7 +66,7 @@ impl Analysis for FindInsights {
 
     fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Self::Answer> {
         let filter = views.filter(&self.selection, self.sides.target.as_deref())?;
-        let focus = Focus::new(&filter, &self.include, &self.sides)?;
+        let focus = Focus::new(&filter, &self.include, &self.sides, self.pairing.limits(&filter, work)?)?;
         let view = views.view(&filter, work)?;
         let baskets = Cooccurrences::new(&view, work)?;
         let mut judge = Judge::new(&baskets, !filter.fields().is_empty())?;
@@ -71,6 +74,8 @@ impl Analysis for FindInsights {
 
         let transactions = view.rows().len() as u32;
         let mut outsized = baskets.outsized_counter();
+        let value_index = view.value_index(work)?;
+        let mut appraiser = value_index.as_ref().map(|index| index.appraiser(work));
         let describe = |Finding { antecedent, consequent, comparison }: &Finding| {
             // Outsized baskets are no evidence either way, so they add alike to both counts.
             let set_aside = outsized(&sorted(antecedent.iter().chain(consequent)))?;
@@ -80,7 +85,13 @@ impl Analysis for FindInsights {
                 antecedent: comparison.antecedent + outsized(antecedent)?,
                 consequent: judge.count(consequent)? + outsized(consequent)?,
             };
-            let measures = counts.into();
+            let values = |totals: &[i64]| Values {
+                whole: Money(totals.iter().sum()),
+                consequent: Money(totals[antecedent.len()..].iter().sum()),
+            };
+            let totals =
+                appraiser.as_mut().map(|appraiser| appraiser.totals(&[&antecedent[..], consequent].concat()));
+            let measures = Measures { values: totals.transpose()?.map(values), ..counts.into() };
             let rule = Rule {
                 antecedent: filter.names_of(antecedent),
                 consequent: filter.names_of(consequent),

@@ -86,7 +86,7 @@ impl Picker<'_> {
                 frequent.map(|target| sorted(named.iter().chain([target]))).collect()
             }
             _ if named.is_empty() => {
-                return self.enqueue(candidates::pairs(self.baskets, judge, &self.levels)?);
+                return self.enqueue(candidates::pairs(self.baskets, self.focus, judge, &self.levels)?);
             }
             _ => vec![named.clone()],
         };
