@@ -722,6 +722,19 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: min_value
+        in: query
+        description: The least `value` of a result. Alone it is a threshold, and allows any count.
+        schema:
+          type: string
+      - name: top
+        in: query
+        description: Keep only this many results, the first in the order of `sort`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
       - name: most_frequent
         in: query
         description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
@@ -782,12 +795,16 @@ paths:
           type: string
       - name: sort
         in: query
-        description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        description: '`count` (the default for itemsets), `support`, `length`, `value` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
         schema:
           type: string
           enum:
           - count
           - length
+          - improvement
+          - value
+          - consequent_value
+          - excess_value
           - support
           - confidence
           - lift
@@ -804,7 +821,6 @@ paths:
           - chi_squared
           - p_value
           - confidence_low
-          - improvement
       - name: order
         in: query
         description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
@@ -815,7 +831,7 @@ paths:
           - asc
       - name: measures
         in: query
-        description: Show every measure of a rule, not only the usual five.
+        description: Show every measure of a rule, not only the usual five, and the values of a dataset that has them.
         schema:
           type: string
           enum:
@@ -916,6 +932,19 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: min_value
+        in: query
+        description: The least `value` of a result. Alone it is a threshold, and allows any count.
+        schema:
+          type: string
+      - name: top
+        in: query
+        description: Keep only this many results, the first in the order of `sort`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
       - name: most_frequent
         in: query
         description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
@@ -974,6 +1003,42 @@ paths:
         description: Mine this level of the products, such as their category, in place of their names.
         schema:
           type: string
+      - name: sort
+        in: query
+        description: '`count` (the default for itemsets), `support`, `length`, `value` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        schema:
+          type: string
+          enum:
+          - count
+          - length
+          - improvement
+          - value
+          - consequent_value
+          - excess_value
+          - support
+          - confidence
+          - lift
+          - leverage
+          - conviction
+          - jaccard
+          - cosine
+          - kulczynski
+          - imbalance
+          - certainty
+          - zhang
+          - odds_ratio
+          - phi
+          - chi_squared
+          - p_value
+          - confidence_low
+      - name: order
+        in: query
+        description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
+        schema:
+          type: string
+          enum:
+          - desc
+          - asc
       - name: min_confidence
         in: query
         description: The least confidence, as `0.6` or `60%`.
@@ -1003,6 +1068,25 @@ paths:
         description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
         schema:
           type: string
+      - name: across
+        in: query
+        description: Only rules whose two sides share no value of this level, such as a department.
+        schema:
+          type: string
+      - name: antecedent_in
+        in: query
+        description: 'Every item on the left is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent_in
+        in: query
+        description: 'Every item on the right is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
       - name: max_antecedent
         in: query
         description: The most items on the left of a rule.
@@ -1041,42 +1125,9 @@ paths:
           - bonferroni
           - holm
           - bh
-      - name: sort
-        in: query
-        description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
-        schema:
-          type: string
-          enum:
-          - count
-          - length
-          - support
-          - confidence
-          - lift
-          - leverage
-          - conviction
-          - jaccard
-          - cosine
-          - kulczynski
-          - imbalance
-          - certainty
-          - zhang
-          - odds_ratio
-          - phi
-          - chi_squared
-          - p_value
-          - confidence_low
-          - improvement
-      - name: order
-        in: query
-        description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
-        schema:
-          type: string
-          enum:
-          - desc
-          - asc
       - name: measures
         in: query
-        description: Show every measure of a rule, not only the usual five.
+        description: Show every measure of a rule, not only the usual five, and the values of a dataset that has them.
         schema:
           type: string
           enum:
@@ -1194,6 +1245,19 @@ paths:
           format: int64
           minimum: 1
           maximum: 4294967295
+      - name: min_value
+        in: query
+        description: The least `value` of a result. Alone it is a threshold, and allows any count.
+        schema:
+          type: string
+      - name: top
+        in: query
+        description: Keep only this many results, the first in the order of `sort`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
       - name: most_frequent
         in: query
         description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
@@ -1252,6 +1316,42 @@ paths:
         description: Mine this level of the products, such as their category, in place of their names.
         schema:
           type: string
+      - name: sort
+        in: query
+        description: '`count` (the default for itemsets), `support`, `length`, `value` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        schema:
+          type: string
+          enum:
+          - count
+          - length
+          - improvement
+          - value
+          - consequent_value
+          - excess_value
+          - support
+          - confidence
+          - lift
+          - leverage
+          - conviction
+          - jaccard
+          - cosine
+          - kulczynski
+          - imbalance
+          - certainty
+          - zhang
+          - odds_ratio
+          - phi
+          - chi_squared
+          - p_value
+          - confidence_low
+      - name: order
+        in: query
+        description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
+        schema:
+          type: string
+          enum:
+          - desc
+          - asc
       - name: min_confidence
         in: query
         description: The least confidence, as `0.6` or `60%`.
@@ -1281,6 +1381,25 @@ paths:
         description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
         schema:
           type: string
+      - name: across
+        in: query
+        description: Only rules whose two sides share no value of this level, such as a department.
+        schema:
+          type: string
+      - name: antecedent_in
+        in: query
+        description: 'Every item on the left is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent_in
+        in: query
+        description: 'Every item on the right is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
       - name: max_antecedent
         in: query
         description: The most items on the left of a rule.
@@ -1365,6 +1484,14 @@ paths:
         description: Part of an item's name, in any letter case, with or without accents. An item of just that name comes first.
         schema:
           type: string
+      - name: sort
+        in: query
+        description: 'What comes first: the highest `count` (the default) or the highest `value`.'
+        schema:
+          type: string
+          enum:
+          - count
+          - value
       - name: where
         in: query
         description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
@@ -1640,7 +1767,7 @@ paths:
           type: string
       - name: by
         in: query
-        description: 'An attribute, or a column of a table: adds the same rule for each of its values, as `segments`.'
+        description: 'An attribute, such as `time.month`, or a column of a table: adds the same rule for each of its values, as `segments`.'
         schema:
           type: string
       - name: where
@@ -1759,6 +1886,25 @@ paths:
         description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
         schema:
           type: string
+      - name: across
+        in: query
+        description: Only rules whose two sides share no value of this level, such as a department.
+        schema:
+          type: string
+      - name: antecedent_in
+        in: query
+        description: 'Every item on the left is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent_in
+        in: query
+        description: 'Every item on the right is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
       - name: where
         in: query
         description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
@@ -1981,6 +2127,17 @@ paths:
                   minimum: 1
                   maximum: 4294967295
                   description: The least number of transactions that hold a result.
+                min_value:
+                  type:
+                  - string
+                  - number
+                  description: The least `value` of a result. Alone it is a threshold, and allows any count.
+                top:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 4294967295
+                  description: Keep only this many results, the first in the order of `sort`.
                 most_frequent:
                   type: integer
                   format: int64
@@ -2025,6 +2182,38 @@ paths:
                   - string
                   - number
                   description: Mine this level of the products, such as their category, in place of their names.
+                sort:
+                  type: string
+                  enum:
+                  - count
+                  - length
+                  - improvement
+                  - value
+                  - consequent_value
+                  - excess_value
+                  - support
+                  - confidence
+                  - lift
+                  - leverage
+                  - conviction
+                  - jaccard
+                  - cosine
+                  - kulczynski
+                  - imbalance
+                  - certainty
+                  - zhang
+                  - odds_ratio
+                  - phi
+                  - chi_squared
+                  - p_value
+                  - confidence_low
+                  description: '`count` (the default for itemsets), `support`, `length`, `value` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+                order:
+                  type: string
+                  enum:
+                  - desc
+                  - asc
+                  description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
                 min_confidence:
                   type:
                   - string
@@ -2050,6 +2239,21 @@ paths:
                   - string
                   - number
                   description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+                across:
+                  type:
+                  - string
+                  - number
+                  description: Only rules whose two sides share no value of this level, such as a department.
+                antecedent_in:
+                  type: array
+                  items:
+                    type: string
+                  description: 'Every item on the left is one of these: an item, or `LEVEL=VALUE`.'
+                consequent_in:
+                  type: array
+                  items:
+                    type: string
+                  description: 'Every item on the right is one of these: an item, or `LEVEL=VALUE`.'
                 max_antecedent:
                   type: integer
                   format: int64
@@ -2260,12 +2464,16 @@ paths:
           type: string
       - name: sort
         in: query
-        description: '`count` (the default for itemsets), `support`, `length` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
+        description: '`count` (the default for itemsets), `support`, `length`, `value` or, for rules, any measure (`leverage` by default). Ties go to the higher count, then to fewer items, then to the names in byte order.'
         schema:
           type: string
           enum:
           - count
           - length
+          - improvement
+          - value
+          - consequent_value
+          - excess_value
           - support
           - confidence
           - lift
@@ -2282,7 +2490,6 @@ paths:
           - chi_squared
           - p_value
           - confidence_low
-          - improvement
       - name: order
         in: query
         description: 'The direction of the `sort` key: `desc` by default, but `asc` for `p_value`.'
@@ -2293,7 +2500,7 @@ paths:
           - asc
       - name: measures
         in: query
-        description: Show every measure of a rule, not only the usual five.
+        description: Show every measure of a rule, not only the usual five, and the values of a dataset that has them.
         schema:
           type: string
           enum:
@@ -2717,6 +2924,21 @@ components:
           - number
           - 'null'
           description: Fisher's p after `adjust`, when that is given.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its items' values, over the transactions that hold both sides.
+        consequent_value:
+          type:
+          - number
+          - 'null'
+          description: The part of `value` that is the consequent's.
+        excess_value:
+          type:
+          - number
+          - 'null'
+          description: What the consequent brings in beside the antecedent, beyond chance.
         transactions:
           type: integer
           format: uint32
@@ -2870,6 +3092,21 @@ components:
           - number
           - 'null'
           description: Fisher's p after `adjust`, when that is given.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its items' values, over the transactions that hold both sides.
+        consequent_value:
+          type:
+          - number
+          - 'null'
+          description: The part of `value` that is the consequent's.
+        excess_value:
+          type:
+          - number
+          - 'null'
+          description: What the consequent brings in beside the antecedent, beyond chance.
         expected_count:
           type: number
           format: double
@@ -2946,6 +3183,11 @@ components:
           type: number
           format: double
           description: Their share of all that count.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its values, when the dataset has them.
       required:
       - item
       - count
@@ -2967,6 +3209,11 @@ components:
           type: number
           format: double
           description: The count as a share of all transactions.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its items' values, over the transactions that hold all of them.
       required:
       - items
       - count
@@ -3662,6 +3909,21 @@ components:
           - number
           - 'null'
           description: Fisher's p after `adjust`, when that is given.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its items' values, over the transactions that hold both sides.
+        consequent_value:
+          type:
+          - number
+          - 'null'
+          description: The part of `value` that is the consequent's.
+        excess_value:
+          type:
+          - number
+          - 'null'
+          description: What the consequent brings in beside the antecedent, beyond chance.
       required:
       - antecedent
       - consequent
@@ -3838,6 +4100,21 @@ components:
           - number
           - 'null'
           description: Fisher's p after `adjust`, when that is given.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its items' values, over the transactions that hold both sides.
+        consequent_value:
+          type:
+          - number
+          - 'null'
+          description: The part of `value` that is the consequent's.
+        excess_value:
+          type:
+          - number
+          - 'null'
+          description: What the consequent brings in beside the antecedent, beyond chance.
       required:
       - segment
       - transactions

@@ -3,6 +3,9 @@
 //! The baskets are invented. Each is some random shopping, as much as the store and the day call
 //! for, and then the [`HABITS`] add items. So the habits are the only true rules in the data.
 
+mod common;
+
+use common::{count, pick};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
@@ -75,20 +78,6 @@ const HABITS: &[Habit] = &[
     Habit { only: &["Sat", "Sun"], ..habit(&["minced beef"], "burger buns", 0.7) },
     Habit { only: &["Sat", "Sun"], ..habit(&["strawberries"], "cream", 0.65) },
 ];
-
-fn pick<'a, T>(rng: &mut Rng, choices: &'a [T], weight: impl Fn(&T) -> f64) -> &'a T {
-    let mut left = rng.f64() * choices.iter().map(&weight).sum::<f64>();
-    let reached = |choice: &&T| {
-        left -= weight(choice);
-        left < 0.0
-    };
-    choices.iter().find(reached).unwrap_or(&choices[0])
-}
-
-/// A geometric count from 1: many small values and a few large ones.
-fn count(rng: &mut Rng, mean: f64) -> usize {
-    1 + std::iter::repeat_with(|| rng.f64()).take_while(|draw| draw * mean > 1.0).count()
-}
 
 fn main() -> io::Result<()> {
     let mut rng = Rng::with_seed(SEED);

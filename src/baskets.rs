@@ -105,7 +105,6 @@ impl Baskets {
     pub fn mine_itemsets(
         &self,
         query: &Query,
-        sorting: &Sorting,
     ) -> Result<impl ExactSizeIterator<Item = Result<Itemset>> + use<>> {
         if query.kind == Some(Kind::Rules) {
             return Err(invalid("kind", "is `rules`, which are not itemsets").hint("Call `mine_rules`."));
@@ -114,11 +113,7 @@ impl Baskets {
     }
 
     /// Mines rules, whatever the query's `kind`, in the same way.
-    pub fn mine_rules(
-        &self,
-        query: &Query,
-        sorting: &Sorting,
-    ) -> Result<impl ExactSizeIterator<Item = Result<Rule>> + use<>> {
+    pub fn mine_rules(&self, query: &Query) -> Result<impl ExactSizeIterator<Item = Result<Rule>> + use<>> {
         self.mine(&query.clone().kind(Kind::Rules))
     }
 
