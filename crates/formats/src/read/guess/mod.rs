@@ -168,7 +168,8 @@ fn needs_wider_look(clues: &Clues, ranked: &[Candidate]) -> bool {
         Layout::Lines => {
             !is_named
                 && (is_sorted(&clues.profiles[best.key[0]])
-                    || best.item.is_some_and(|at| is_sorted(&clues.profiles[at])))
+                    || !Grouping::by(&clues.profiles[best.key[0]]).is_in_runs()
+                        && clues.profiles.iter().any(is_sorted))
         }
         Layout::Table => clues.profiles.iter().any(may_be_ids) && clues.profiles.iter().any(is_sorted),
         _ => false,
