@@ -47,15 +47,25 @@ export async function startService({ key, flags = [], basePath = "" } = {}) {
     ...(basePath ? ["--base-path", basePath] : []),
     ...flags,
   ];
-  const child = spawn(BINARY, args, { stdio: "ignore" });
-  await once(child, "spawn");
+  let child;
+  async function start() {
+    child = spawn(BINARY, args, { stdio: "ignore" });
+    await once(child, "spawn");
+    await eventually(async () => (await fetch(`${url}/health`)).ok, true);
+  }
+  async function crash() {
+    child.kill("SIGKILL");
+    await once(child, "exit");
+  }
   process.on("exit", () => child.kill("SIGKILL"));
-  await eventually(async () => (await fetch(`${url}/health`)).ok, true);
+  await start();
 
   const call = (path, options) =>
     fetch(url + path, { ...options, headers: key && { Authorization: `Bearer ${key}` } });
   return {
     url,
+    start,
+    crash,
     get: async (path) => (await call(path)).json(),
     async store(id, baskets) {
       const body = typeof baskets === "string" ? baskets : JSON.stringify(baskets);
@@ -63,19 +73,19 @@ export async function startService({ key, flags = [], basePath = "" } = {}) {
       assert.ok(response.ok, await response.text());
     },
     async stop() {
-      child.kill("SIGKILL");
-      await once(child, "exit");
+      await crash();
       await rm(directory, { recursive: true });
     },
   };
 }
 
-export const startBrowser = () =>
-  chromium.launch({ executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() });
+export const installed = (program) => execSync(`command -v ${program}`, { encoding: "utf8" }).trim();
+
+export const startBrowser = () => chromium.launch({ executablePath: installed("chromium") });
 
 /**
  * Opens `url` in a fresh profile for the length of test `t`. Chromium itself logs every 4xx answer,
- * so a test lists those that it provokes as `refusals`.
+ * so a test lists those that it provokes as `refusals`, and failed connections as "net::ERR".
  */
 export async function visit(t, browser, url, { refusals = [], ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
@@ -83,7 +93,7 @@ export async function visit(t, browser, url, { refusals = [], ...options } = {})
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
     const provoked = refusals.some((status) =>
-      message.text().includes(`responded with a status of ${status}`),
+      message.text().includes(typeof status === "number" ? `responded with a status of ${status}` : status),
     );
     if (message.type() === "error" && !provoked) faults.push(message.text());
   });
@@ -94,8 +104,30 @@ export async function visit(t, browser, url, { refusals = [], ...options } = {})
     await page.close();
     assert.deepEqual(faults, []);
   });
+  // Spares a build for each edit of web/.
+  if (process.env.WEB_FROM_DISK)
+    await page.route("**/assets/**", (route) =>
+      route.fulfill({ path: join(ROOT, "web", route.request().url().split("/assets/")[1]) }),
+    );
   await page.goto(url);
   return page;
+}
+
+/** From now on, each request to the API takes 400 ms longer. */
+export const slowDown = (page) => page.route("**/v1/**", (route) => sleep(400).then(() => route.fallback()));
+
+/** The parameters in the page's address. */
+export const paramsOf = (page) =>
+  page.evaluate(() => [...new URLSearchParams(location.hash.split("?")[1])].map((pair) => pair.join("=")));
+
+export const tab = (page, name) =>
+  page.getByRole("navigation", { name: "Views" }).getByRole("link", { name });
+
+export const figures = (page) => page.locator(".figures dd").allTextContents();
+
+export async function enter(page, label, text) {
+  await page.getByRole("textbox", { name: label }).fill(text);
+  await page.keyboard.press("Enter");
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -113,10 +145,13 @@ export async function pickItem(page, label, text) {
 export const listed = (page) =>
   page.locator(".pattern").evaluateAll((links) => links.map((link) => link.ariaLabel));
 
+/** A table's text, without the invisible marks that isolate names. */
 export const cells = (table) =>
   table
     .locator("tbody tr")
-    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+    .evaluateAll((rows) =>
+      rows.map((row) => [...row.cells].map((cell) => cell.textContent.replace(/[\u2068\u2069]/g, ""))),
+    );
 
 export async function exported(page, format) {
   await button(page, "Export").click();

@@ -39,9 +39,9 @@ test("the layout can be corrected", async (t) => {
 test("an ambiguous file offers its readings", async (t) => {
   const page = await visit(t, browser, service.url, { refusals: [422] });
   await chooseFile(page, "unclear.csv", "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n");
-  await page.getByRole("button", { name: "Transaction id: order_id." }).waitFor();
+  await page.getByRole("button", { name: /Transaction id: .order_id.\./ }).waitFor();
   assert.ok(await button(page, "Save and explore").isDisabled());
-  await page.getByRole("button", { name: "Transaction id: invoice_id." }).click();
+  await page.getByRole("button", { name: /Transaction id: .invoice_id.\./ }).click();
   await eventually(() => firstPreviewed(page), ["7", "tea"]);
 });
 
@@ -49,8 +49,7 @@ test("a file in another encoding is refused with a hint, and read once that is n
   const page = await visit(t, browser, service.url, { refusals: [422] });
   await chooseFile(page, "old.csv", Buffer.from(ORDER_LINES.replaceAll("tea", "thé"), "latin1"));
   await page.getByRole("alert").getByText("encoding").first().waitFor();
-  await page.getByLabel("Encoding").fill("windows-1252");
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Encoding").selectOption("Western European");
   await eventually(() => firstPreviewed(page), ["A", "jamsconethé"]);
 });
 

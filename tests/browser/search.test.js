@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { denseBaskets } from "./fixtures.js";
-import { button, eventually, listed, startBrowser, startService, visit } from "./harness.js";
+import { button, enter, eventually, listed, startBrowser, startService, visit } from "./harness.js";
 
 const [service, browser] = await Promise.all([startService({ flags: ["--threads", "1"] }), startBrowser()]);
 after(() => Promise.all([service.stop(), browser.close()]));
@@ -50,4 +50,35 @@ test("a suggested threshold is one click", async (t) => {
   await page.getByRole("button", { name: "Use a minimum count of" }).click();
   await eventually(() => listed(page), ["jam", "tea", "jam + tea"]);
   assert.match(page.url(), /min_count=2$/);
+});
+
+test("a search whose data is replaced says so", async (t) => {
+  await service.store("passing", denseBaskets(4000, 150));
+  const page = await visit(t, browser, ENDLESS.replace("dense", "passing"), { refusals: [404, 409, 422] });
+  await eventually(jobs, ["running"]);
+  await service.store("passing", [["tea"]]);
+  await page.getByRole("heading", { name: "The data was replaced" }).waitFor();
+  await button(page, "Show the new data").click();
+  await page.getByText("0 itemsets in 1 basket").waitFor();
+});
+
+test("a job that a restart takes up again is still deleted", async (t) => {
+  const page = await visit(t, browser, ENDLESS, { refusals: ["net::ERR"] });
+  await eventually(jobs, ["running"]);
+  await service.crash();
+  await button(page, "Try again").waitFor();
+  await service.start();
+  await button(page, "Try again").click();
+  await button(page, "Cancel").click();
+  await eventually(jobs, []);
+});
+
+test("a refusal names the page's controls, not the API's parameters", async (t) => {
+  await service.store("giant", [Array.from({ length: 40 }, (_, index) => `item ${index}`), ["tea"]]);
+  const page = await visit(t, browser, `${service.url}/#/giant/itemsets?min_count=1`, { refusals: [422] });
+  const message = await page.getByRole("alert").textContent();
+  assert.match(message, /Size limit/);
+  assert.doesNotMatch(message, /_|\^/);
+  await enter(page, "Size limit", "10");
+  await eventually(() => listed(page), ["tea"]);
 });

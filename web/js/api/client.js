@@ -37,6 +37,9 @@ export class ApiError extends Error {
  */
 export const hasCode = (error, code) => error instanceof ApiError && error.problem.code === code;
 
+/** Whether the same request may succeed later. @param {unknown} error */
+export const isPassing = (error) => ["busy", "unreachable", "foreign"].some((code) => hasCode(error, code));
+
 const unreachable = () =>
   new ApiError({
     code: "unreachable",
@@ -89,21 +92,42 @@ export const datasetUrl = (id, route, params) =>
   withQuery(`/v1/datasets/${encodeURIComponent(id)}${route ? `/${route}` : ""}`, params);
 
 /**
+ * A file's first bytes. A browser refuses to read a file that has changed since it was chosen.
+ * @param {Blob} file
+ * @param {number} length
+ */
+export async function readStart(file, length) {
+  try {
+    return new Uint8Array(await file.slice(0, length).arrayBuffer());
+  } catch {
+    throw new ApiError({
+      code: "file_changed",
+      title: "The file cannot be read",
+      detail: "It has been changed, moved or deleted since you chose it.",
+      hint: "Choose it again.",
+    });
+  }
+}
+
+/**
  * Sends a file. This is XMLHttpRequest because `fetch` reports no upload progress.
  * @template T
  * @param {{ method: string, url: string, file: Blob }} upload
  * @param {AbortSignal} signal
- * @param {(share: number) => void} onProgress
+ * @param {(activity: string, share: number | null) => void} report
  * @returns {Promise<T>}
  */
-export async function send({ method, url, file }, signal, onProgress) {
+export async function send({ method, url, file }, signal, report) {
+  signal.throwIfAborted();
   const xhr = new XMLHttpRequest();
   await new Promise((resolve, reject) => {
     xhr.open(method, served(url));
     for (const [name, value] of Object.entries(authorization())) xhr.setRequestHeader(name, value);
-    xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    xhr.upload.onprogress = ({ loaded, total }) =>
+      loaded < total ? report("Uploading", loaded / total) : report("Reading", null);
     xhr.onload = resolve;
-    xhr.onerror = () => reject(unreachable());
+    // The error does not say whether the file or the network failed.
+    xhr.onerror = () => readStart(file, 1).then(() => reject(unreachable()), reject);
     xhr.onabort = () => reject(signal.reason);
     signal.addEventListener("abort", () => xhr.abort());
     xhr.send(file);

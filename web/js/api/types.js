@@ -13,7 +13,6 @@
  * @property {string} title
  * @property {string} detail
  * @property {string | null} [hint]
- * @property {number | null} [suggested_min_count]
  * @property {string[]} [readings] Query strings.
  */
 
@@ -26,6 +25,7 @@
 /**
  * @typedef {object} Dataset
  * @property {string} id
+ * @property {number} version
  * @property {number} transactions
  * @property {number} items
  * @property {number} occurrences
@@ -54,12 +54,19 @@
 /** @typedef {Rule | Itemset} Result */
 
 /**
- * @typedef {Page<Result> & { transactions: number, min_count: number, most_frequent: number | null, notes: Note[] }} ResultPage
+ * @typedef {object} Findings
+ * @property {number} transactions
+ * @property {number} min_count
+ * @property {number | null} most_frequent
+ * @property {import("../lib/query.js").Changes} [defaults] The parameters that the service chose.
+ * @property {Note[]} notes
  */
 
+/** @typedef {Page<Result> & Findings} ResultPage */
 /** @typedef {Measures & { segment: string, transactions: number }} Segment */
-/** @typedef {Rule & Record<string, number | null> & { transactions: number, segments?: Segment[] }} Evaluation */
+/** @typedef {Rule & Record<string, number | null> & { transactions: number, segments?: Segment[], notes?: Note[] }} Evaluation */
 /** @typedef {Rule & { expected_count: number }} Insight */
+/** @typedef {Page<Insight> & { notes: Note[] }} InsightPage */
 /** @typedef {{ item: string, score: number, because: Rule | null }} Recommendation */
 /** @typedef {{ id: string, status: string, progress: number, error: Problem | null }} Job */
 

@@ -97,10 +97,10 @@ export function tooltip(width) {
     /**
      * @param {{ x: number, y: number }} point
      * @param {string} title
-     * @param {string} detail
+     * @param {string[]} details
      */
-    show({ x, y }, title, detail) {
-      fill(element, h("strong", {}, title), detail);
+    show({ x, y }, title, ...details) {
+      fill(element, h("strong", {}, title), ...details.map((detail) => h("span", {}, detail)));
       element.hidden = false;
       const left = Math.max(0, Math.min(x - element.offsetWidth / 2, width - element.offsetWidth));
       const above = y - element.offsetHeight - 14;

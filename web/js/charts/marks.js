@@ -1,12 +1,21 @@
 // How a chart's marks stand for results: their colour, and their link to the table.
 
 import { h } from "../lib/dom.js";
-import { brief, integer, percent, times } from "../lib/format.js";
+import { brief, integer, isolated, percent, times } from "../lib/format.js";
 import { caption, detailHref, isRule } from "../lib/results.js";
 import { tooltip } from "./frame.js";
 /** @import { Result } from "../api/types.js" */
 
-/** @typedef {{ result: Result, x: number, y: number }} Mark */
+/** @typedef {{ x: number, y: number }} Point */
+
+/**
+ * A line between two points, or a dot if they are the same.
+ * @typedef {object} Mark
+ * @property {Result} result
+ * @property {Point} from
+ * @property {Point} to
+ * @property {number} others How many more results it stands for.
+ */
 
 /**
  * The result that is pointed at, in the table or in the chart. Each sets its listener when it is drawn.
@@ -47,6 +56,17 @@ const summary = (result) =>
     : `Count ${integer(result.count)} · support ${percent(result.support)}`;
 
 /**
+ * The point of a mark that is closest to `point`.
+ * @param {Mark} mark
+ * @param {Point} point
+ */
+function closest({ from, to }, { x, y }) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const along = Math.min(1, Math.max(0, ((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy || 1)));
+  return { x: from.x + dx * along, y: from.y + dy * along };
+}
+
+/**
  * Makes the mark nearest the pointer show its tooltip, light its table row and open on a click.
  * @param {SVGSVGElement} plot
  * @param {Mark[]} marks
@@ -56,30 +76,44 @@ const summary = (result) =>
 export function makeInteractive(plot, marks, spotlight) {
   const tip = tooltip(plot.width.baseVal.value);
 
-  /** @param {MouseEvent} event */
+  /** @type {Mark | undefined} */
+  let pointed;
+  /** @type {Mark | undefined} */
+  let pressed;
+
+  /** @param {PointerEvent} event */
   function nearest(event) {
     if (event.target instanceof Element && event.target.closest("a")) return undefined;
     const { left, top } = plot.getBoundingClientRect();
-    /** @param {Mark} mark */
-    const distance = ({ x, y }) => Math.hypot(left + x - event.clientX, top + y - event.clientY);
-    const best = marks.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    return distance(best) <= REACH_PX ? best : undefined;
+    const pointer = { x: event.clientX - left, y: event.clientY - top };
+    const hits = marks.map((mark) => {
+      const at = closest(mark, pointer);
+      return { mark, at, distance: Math.hypot(at.x - pointer.x, at.y - pointer.y) };
+    });
+    const best = hits.reduce((a, b) => (b.distance < a.distance ? b : a));
+    return best.distance <= REACH_PX ? best : undefined;
   }
 
-  /** @param {Mark} [mark] */
-  function point(mark) {
-    if (mark) tip.show(mark, caption(mark.result), summary(mark.result));
-    else tip.hide();
-    plot.classList.toggle("pointing", Boolean(mark));
-    spotlight.inChart(mark?.result);
-    spotlight.inTable(mark?.result);
+  /** @param {{ mark: Mark, at: Point }} [hit] */
+  function point(hit) {
+    pointed = hit?.mark;
+    if (hit) {
+      const { result, others } = hit.mark;
+      const more = others ? [`And ${integer(others)} more here, further down the table`] : [];
+      tip.show(hit.at, caption(result, isolated), summary(result), ...more);
+    } else tip.hide();
+    plot.classList.toggle("pointing", Boolean(hit));
+    spotlight.inChart(pointed?.result);
+    spotlight.inTable(pointed?.result);
   }
 
   plot.onpointermove = (event) => point(nearest(event));
   plot.onpointerleave = () => point();
-  plot.onclick = (event) => {
-    const mark = nearest(event);
-    if (mark) location.hash = detailHref(mark.result);
+  // A click has coarser coordinates than the pointer, so it opens what the tooltip names. A finger has none.
+  plot.onpointerdown = (event) => void (pressed = pointed ?? nearest(event)?.mark);
+  plot.onclick = () => {
+    if (pressed) location.hash = detailHref(pressed.result);
+    pressed = undefined;
   };
   return tip.element;
 }

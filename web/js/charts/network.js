@@ -2,7 +2,7 @@
 
 import { h, svg } from "../lib/dom.js";
 import { identity, sides } from "../lib/results.js";
-import { currentRoute, hrefWith, refine } from "../lib/route.js";
+import { hrefWith, leadingTo, listParam } from "../lib/route.js";
 import { arrange, footprint } from "./forces.js";
 import { responsive } from "./frame.js";
 import { itemGraph } from "./graph.js";
@@ -39,24 +39,19 @@ function label(name) {
 
 /** A label that narrows the table to its item, or widens it again. @param {Label} label */
 function itemLink({ name, lines, x, y, width, height }) {
-  const included = currentRoute().params.getAll("include");
-  const chosen = included.includes(name);
-  const include = chosen ? included.filter((other) => other !== name) : [...included, name];
+  const included = listParam("include").values;
+  const chosen = included().includes(name);
+  const others = () => included().filter((other) => other !== name);
   const link = svg(
     "a",
-    { class: chosen ? "node marked" : "node", href: hrefWith({ include }) },
+    { class: chosen ? "node marked" : "node" },
     svg("title", {}, name),
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 6 }),
     ...lines.map((line, at) =>
       svg("text", { x, y: y + 4 + (at - (lines.length - 1) / 2) * LINE_HEIGHT }, line),
     ),
   );
-  // Other parameters may have changed since the chart was drawn.
-  link.onclick = (event) => {
-    event.preventDefault();
-    refine({ include });
-  };
-  return link;
+  return leadingTo(() => hrefWith({ include: chosen ? others() : [...others(), name], offset: null }), link);
 }
 
 /**
@@ -114,7 +109,8 @@ export const network = ({ data, total }, spotlight) =>
         // A link that runs both ways needs no arrow.
         heads.size === 1 && arrowhead(heads.has(ends[0]) ? from : to),
       );
-      return { element, from, to, result: results[0], identities: new Set(results.map(identity)) };
+      const identities = new Set(results.map(identity));
+      return { element, from, to, result: results[0], others: results.length - 1, identities };
     });
     const plot = svg(
       "svg",
@@ -133,16 +129,8 @@ export const network = ({ data, total }, spotlight) =>
       const wanted = result ? identity(result) : "";
       for (const { element, identities } of lines) element.classList.toggle("lit", identities.has(wanted));
     };
-    // The pointer finds a line by points along it.
-    const marks = lines.flatMap(({ from, to, result }) =>
-      [0.1, 0.3, 0.5, 0.7, 0.9].map((along) => ({
-        result,
-        x: from.x + (to.x - from.x) * along,
-        y: from.y + (to.y - from.y) * along,
-      })),
-    );
     const covered = data.indexOf(joining[shown]);
     const singles = joining.length < data.length ? " Single items are left out." : "";
     const help = `${coverage(covered < 0 ? data.length : covered, total)}${singles} Choose a line to open it, or an item to filter.`;
-    return [plot, makeInteractive(plot, marks, spotlight), h("figcaption", {}, help, shades.legend)];
+    return [plot, makeInteractive(plot, lines, spotlight), h("figcaption", {}, help, shades.legend)];
   });

@@ -35,16 +35,25 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/** A name from the data, whose direction of writing cannot reorder the text around it. @param {string} name */
+export const named = (name) => h("bdi", {}, name);
+
 /**
- * Replaces an element's children. Keyboard focus moves to the new control with the same `name`.
- * @param {Element} parent
+ * Replaces an element's children. Keyboard focus moves to the new control with the same `name`. While
+ * there is none, as during a search, the parent holds the focus for it.
+ * @param {HTMLElement} parent
  * @param {Child[]} children
  */
 export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+  const active = parent.contains(document.activeElement) ? document.activeElement : null;
+  const focused = active === parent ? parent.dataset.holdsFocus : active?.getAttribute("name");
   parent.replaceChildren(...present(children));
-  const successor = focused && parent.querySelector(`[name="${CSS.escape(focused)}"]`);
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+  if (!focused) return;
+  const successor = parent.querySelector(`[name="${CSS.escape(focused)}"]`);
+  if (successor instanceof HTMLElement) return successor.focus({ preventScroll: true });
+  parent.dataset.holdsFocus = focused;
+  parent.tabIndex = -1;
+  parent.focus({ preventScroll: true });
 }
 
 let ids = 0;

@@ -45,11 +45,14 @@ export const counted = (count, noun) => `${integer(count)} ${noun}${count === 1 
 /** @param {string} text */
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** What `<bdi>` does for a name, where there can be only plain text. @param {string} name */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
 /** @param {string} timestamp */
 export const date = (timestamp) => moment.format(new Date(timestamp));
 
 /** @param {number} bytes */
 export function fileSize(bytes) {
-  const step = Math.min(3, Math.floor(Math.log10(bytes || 1) / 3));
+  const step = Math.min(3, Math.floor(Math.log10(Number((bytes || 1).toPrecision(3))) / 3));
   return `${brief(bytes / 1000 ** step)} ${["bytes", "kB", "MB", "GB"][step]}`;
 }

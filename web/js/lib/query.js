@@ -36,3 +36,18 @@ export const withQuery = (path, params) => (params?.size ? `${path}?${params}` :
 /** Every parameter with all of its values. @param {URLSearchParams} params */
 export const lists = (params) =>
   Object.fromEntries([...params.keys()].map((name) => [name, params.getAll(name)]));
+
+/**
+ * @param {URLSearchParams} params
+ * @param {string[]} names
+ */
+export const omit = (params, names) =>
+  new URLSearchParams([...params].filter(([name]) => !names.includes(name)));
+
+/**
+ * A copy of `params` with those of `defaults` that it lacks.
+ * @param {URLSearchParams} params
+ * @param {Changes} defaults
+ */
+export const withDefaults = (params, defaults) =>
+  new URLSearchParams([...params, ...omit(query(defaults), [...params.keys()])]);

@@ -1,7 +1,7 @@
 // What rules and itemsets have in common, so that one table, chart or link serves both.
 
 import { hrefWith } from "./route.js";
-/** @import { Dataset, Result, Sides } from "../api/types.js" */
+/** @import { Dataset, Insight, Result, Sides } from "../api/types.js" */
 
 /** @typedef {Sides | { items: string[] }} Pattern */
 
@@ -12,18 +12,33 @@ export const sides = (pattern) =>
 /** @param {Pattern} pattern */
 export const identity = (pattern) => JSON.stringify(sides(pattern));
 
-/** @param {Pattern} pattern */
-export const caption = (pattern) =>
+/**
+ * @param {Pattern} pattern
+ * @param {(name: string) => string} [written]
+ */
+export const caption = (pattern, written = String) =>
   sides(pattern)
     .filter((side) => side.length)
-    .map((side) => side.join(" + "))
+    .map((side) => side.map(written).join(" + "))
     .join(" → ");
 
-/** The address that opens a rule or itemset over the current view. @param {Pattern} pattern */
-export const detailHref = (pattern) =>
+/**
+ * The address that opens a rule or itemset over the current view.
+ * @param {Pattern} pattern
+ * @param {{ insight?: true }} [origin]
+ */
+export const detailHref = (pattern, origin) =>
   hrefWith(
-    "items" in pattern ? { set: pattern.items } : { if: pattern.antecedent, then: pattern.consequent },
+    "items" in pattern
+      ? { set: pattern.items }
+      : { if: pattern.antecedent, then: pattern.consequent, ...origin },
   );
+
+/** @param {Insight} insight */
+export const surprise = ({ count, expected_count }) => `${(count / expected_count).toFixed(1)}× expected`;
+
+/** What an insight's expected count comes from. @param {Insight} insight */
+export const baseline = ({ antecedent }) => (antecedent.length > 1 ? "a simpler pattern" : "chance");
 
 /** @param {Result} result */
 export const isRule = (result) => "antecedent" in result;

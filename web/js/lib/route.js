@@ -1,13 +1,27 @@
 // The view lives in the URL: `#/<dataset>/<view>?<parameters>`, in the API's own parameter names.
+//
+// The URL is the only copy of that state. A control says what to change, and the change is made to the
+// URL as it is at that moment, never to the one that the control was drawn with.
 
-import { merge, withQuery } from "./query.js";
+import { merge, omit, pick, withQuery } from "./query.js";
 /** @import { Changes } from "./query.js" */
+
+/** The parameters that choose the data. Every route takes them, and they follow the user through every view. */
+export const SELECTION = ["where", "exclude", "max_transaction_length", "level"];
+
+/** The parameters that open a rule or an itemset over a view. */
+export const DETAIL = ["if", "then", "set", "insight"];
 
 export function currentRoute() {
   const [path, ...search] = location.hash.slice(2).split("?");
   const [dataset, view] = path.split("/");
   return { dataset, view: view || "overview", params: new URLSearchParams(search.join("?")) };
 }
+
+export const selection = () => pick(currentRoute().params, SELECTION);
+
+/** All but the dashboard's own parameters. A view sends them all, so the service applies or refuses each. */
+export const apiParams = () => omit(currentRoute().params, [...DETAIL, "chart"]);
 
 /**
  * @param {string} dataset
@@ -22,6 +36,27 @@ export function hrefWith(changes) {
   return href(dataset, view, merge(params, changes));
 }
 
+/**
+ * The address of a view of the selected data, with no other parameters than `changes`.
+ * @param {string} view
+ * @param {Changes} [changes]
+ */
+export const freshHref = (view, changes = {}) =>
+  href(currentRoute().dataset, view, merge(selection(), changes));
+
+/**
+ * Makes a link work out its address whenever it is about to be used.
+ * @template {Element} Link
+ * @param {() => string} address
+ * @param {Link} link
+ */
+export function leadingTo(address, link) {
+  const update = () => link.setAttribute("href", address());
+  for (const type of ["pointerdown", "focus", "click"]) link.addEventListener(type, update);
+  update();
+  return link;
+}
+
 /** Changes parameters of the current view, as a step that Back undoes. @param {Changes} changes */
 export function go(changes) {
   location.hash = hrefWith(changes);
@@ -29,6 +64,25 @@ export function go(changes) {
 
 /** Like {@link go}, for changes after which paging starts again. @param {Changes} changes */
 export const refine = (changes) => go({ ...changes, offset: null });
+
+/** A parameter that repeats, as a set of values. @param {string} name */
+export function listParam(name) {
+  const values = () => currentRoute().params.getAll(name);
+  return {
+    values,
+    /** @param {string} value */
+    add: (value) => refine({ [name]: [...new Set([...values(), value])] }),
+    /** @param {string} value */
+    remove: (value) => refine({ [name]: values().filter((other) => other !== value) }),
+  };
+}
+
+/** Where the view's list is paged to. */
+export const offsetParam = {
+  get: () => Number(currentRoute().params.get("offset")),
+  /** @param {number} offset */
+  set: (offset) => go({ offset: offset || null }),
+};
 
 /**
  * Calls `listener` with the view's parameters now, and whenever they change.

@@ -1,6 +1,6 @@
 // The pieces that pages are made of.
 
-import { h } from "../lib/dom.js";
+import { h, named } from "../lib/dom.js";
 /** @import { Child } from "../lib/dom.js" */
 
 /**
@@ -36,6 +36,14 @@ export const figures = (entries) =>
     ...entries.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value))),
   );
 
+/** Terms with what they mean, or with their values. @param {[term: Child, meaning: Child][]} entries */
+export const facts = (entries) =>
+  h(
+    "dl.facts",
+    {},
+    ...entries.map(([term, meaning]) => h("div", {}, h("dt", {}, term), h("dd", {}, meaning))),
+  );
+
 /**
  * Item names as chips, the `marked` ones first.
  * @param {string[]} names
@@ -43,7 +51,9 @@ export const figures = (entries) =>
  */
 export function itemList(names, { marked = [], most = Infinity } = {}) {
   const ordered = names.toSorted((a, b) => Number(marked.includes(b)) - Number(marked.includes(a)));
-  const chips = ordered.map((name) => h(marked.includes(name) ? "span.item.marked" : "span.item", {}, name));
+  const chips = ordered.map((name) =>
+    h(marked.includes(name) ? "span.item.marked" : "span.item", {}, named(name)),
+  );
   const list = h("span.items", {}, ...chips.slice(0, most));
   if (names.length === 0) list.append(h("span.muted", {}, "No items"));
   if (names.length > most) {
@@ -57,7 +67,7 @@ export function itemList(names, { marked = [], most = Infinity } = {}) {
 export const namesInWords = (names) =>
   names.flatMap((name, at) => [
     at === 0 ? "" : at === names.length - 1 ? " and " : ", ",
-    h("strong", {}, name),
+    h("strong", {}, named(name)),
   ]);
 
 /** A bar whose length is a share of the space that it has. @param {number} share */

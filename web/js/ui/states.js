@@ -1,17 +1,36 @@
 // What stands in for content: nothing to show, work under way, a failure.
 
-import { ApiError, key } from "../api/client.js";
-import { h } from "../lib/dom.js";
+import { ApiError, isPassing, key } from "../api/client.js";
+import { h, named } from "../lib/dom.js";
 import { integer } from "../lib/format.js";
+import { labelOf } from "../lib/labels.js";
 import { currentRoute, refine } from "../lib/route.js";
 import { button } from "./controls.js";
 import { keyForm } from "./key.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Note, Problem } from "../api/types.js" */
 
-/** The service's messages, which put parameter names in backticks. @param {string} message */
+/**
+ * A message of the service, in the dashboard's words. It has parameters in backticks and the data's
+ * names in quotes.
+ * @param {string} message
+ */
 export const prose = (message) =>
-  message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
+  message
+    // One control sets both.
+    .replace(/(?<=`min_support`)(,| or) `min_count`/, "")
+    .split(/(`[^`]+`|"(?:[^"\\]|\\.)*")/)
+    .flatMap((part, at) => {
+      if (at % 2 === 0) return part.replaceAll("2^32", "4 billion");
+      return part.startsWith("`") ? parameter(part.slice(1, -1)) : ['"', named(part.slice(1, -1)), '"'];
+    });
+
+/** `name` or `name=value`, under its control's label if it has one. @param {string} text */
+function parameter(text) {
+  const [name] = text.split("=");
+  if (labelOf(name) === name || text.includes("&")) return h("code", {}, text);
+  return h("q", {}, labelOf(name), text !== name && ": ", named(text.slice(name.length + 1)));
+}
 
 /** @param {Note[]} notes */
 export const noteList = (notes) =>
@@ -74,24 +93,28 @@ export function problemState(error, retry) {
     h("h3", {}, problem.title),
     h("p", {}, ...prose(problem.detail)),
     problem.hint && h("p.muted", {}, ...prose(problem.hint)),
-    remedy(problem, retry),
+    remedy(error, problem, retry),
   );
 }
 
 /**
+ * @param {unknown} error
  * @param {Problem} problem
  * @param {() => void} retry
  */
-function remedy({ code, suggested_min_count: count }, retry) {
-  if (count) return thresholdButton(count);
+function remedy(error, { code, hint }, retry) {
   if (code === "forbidden" && key.get()) return keyForm(retry);
+  if (code === "replaced") return button("Show the new data", () => location.reload());
   if (code === "not_found" && currentRoute().dataset)
     return h("a.button", { href: "#/" }, "See all datasets");
-  return ["busy", "unreachable", "foreign", "internal"].includes(code) && button("Try again", retry);
+  if (isPassing(error) || code === "internal" || code === "interrupted") return button("Try again", retry);
+  return thresholdButton(hint ?? "");
 }
 
-/** Takes up a threshold that the service suggests. @param {number} count */
-export const thresholdButton = (count) =>
-  button(`Use a minimum count of ${integer(count)}`, () => refine({ min_count: count, min_support: null }), {
-    tone: "primary",
-  });
+/** Takes up the threshold that the service's advice names, if it names one. @param {string} advice */
+export function thresholdButton(advice) {
+  const [, min_count, min_support] = advice.match(/`min_count=(\d+)`|`min_support=([\d.]+%)`/) ?? [];
+  if (!min_count && !min_support) return null;
+  const threshold = min_count ? `count of ${integer(Number(min_count))}` : `support of ${min_support}`;
+  return button(`Use a minimum ${threshold}`, () => refine({ min_count, min_support }), { tone: "primary" });
+}

@@ -1,15 +1,16 @@
 // Tables and their pagers.
 
 import { h } from "../lib/dom.js";
-import { integer } from "../lib/format.js";
+import { capitalized, integer } from "../lib/format.js";
 import { iconButton } from "./controls.js";
+import { facts } from "./parts.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Page } from "../api/types.js" */
 
 /**
  * @template Row
  * @typedef {object} Column
- * @property {string} title
+ * @property {Child} title
  * @property {(row: Row) => Child} cell
  * @property {boolean} [numeric]
  * @property {boolean} [minor] Left out on a phone.
@@ -17,7 +18,8 @@ import { iconButton } from "./controls.js";
  * @property {string} [sort] The API's name for this column, if it sorts by it.
  */
 
-/** @typedef {{ sort: string, order: string, onSort: (sort: string, order: string) => void }} Sorting */
+/** @typedef {{ sort: string, order: string, onSort: (sort: string) => void }} Sorting */
+/** @typedef {{ get: () => number, set: (offset: number) => void }} Position The offset last asked for. */
 
 /** @param {{ numeric?: boolean, minor?: boolean }} column */
 const classes = ({ numeric, minor }) => [numeric && "numeric", minor && "minor"].filter(Boolean).join(" ");
@@ -27,12 +29,12 @@ const classes = ({ numeric, minor }) => [numeric && "numeric", minor && "minor"]
  * @param {Column<Row>} column
  * @param {Sorting} [sorting]
  */
-function heading({ title, about, sort, ...look }, sorting) {
-  const cell = h("th", { className: classes(look), scope: "col", ...(about && { title: about }) }, title);
+function heading({ title, sort, ...look }, sorting) {
+  const cell = h("th", { className: classes(look), scope: "col" }, title);
   if (!sort || !sorting) return cell;
   const descending = sort === sorting.sort && sorting.order === "desc";
   if (sort === sorting.sort) cell.ariaSort = descending ? "descending" : "ascending";
-  const onclick = () => sorting.onSort(sort, descending ? "asc" : "desc");
+  const onclick = () => sorting.onSort(sort);
   cell.replaceChildren(h("button", { type: "button", name: `sort-${sort}`, onclick }, title));
   return cell;
 }
@@ -59,18 +61,58 @@ export function table(label, columns, rows, { sorting, onRow } = {}) {
 }
 
 /**
+ * What the columns mean.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ */
+export const glossary = (columns) =>
+  h(
+    "details.aside",
+    {},
+    h("summary", {}, "What the columns mean"),
+    facts(columns.filter(({ about }) => about).map(({ title, about }) => [title, about])),
+  );
+
+/**
+ * A position that is not in the URL.
+ * @param {() => void} onMoved
+ * @returns {Position}
+ */
+export function position(onMoved) {
+  let current = 0;
+  return {
+    get: () => current,
+    set(offset) {
+      current = offset;
+      onMoved();
+    },
+  };
+}
+
+/**
  * Nothing when everything fits on one page.
  * @param {Omit<Page<unknown>, "next">} page
- * @param {(offset: number) => void} onTurn
+ * @param {Position} at
  */
-export function pager({ offset, limit, total, data }, onTurn) {
+export function pager({ offset, limit, total, data }, at) {
   if (offset === 0 && total <= limit) return null;
-  const back = iconButton("previous", "Previous page", () =>
-    onTurn(Math.max(0, Math.min(offset, total) - limit)),
-  );
-  const forward = iconButton("next", "Next page", () => onTurn(offset + limit));
-  back.disabled = offset === 0;
-  forward.disabled = offset + limit >= total;
+  const last = Math.max(0, Math.ceil(total / limit) - 1) * limit;
+  /** @type {(name: "first" | "previous" | "next" | "last", from: (offset: number) => number) => HTMLElement} */
+  const turn = (name, from) => {
+    const onclick = () => from(at.get()) !== at.get() && at.set(from(at.get()));
+    // A button that is truly disabled would lose the keyboard's focus.
+    return Object.assign(iconButton(name, `${capitalized(name)} page`, onclick), {
+      ariaDisabled: String(from(offset) === offset),
+    });
+  };
   const range = data.length ? `${integer(offset + 1)}–${integer(offset + data.length)}` : "Past the last";
-  return h("nav.pager", { ariaLabel: "Pages" }, `${range} of ${integer(total)}`, back, forward);
+  return h(
+    "nav.pager",
+    { ariaLabel: "Pages" },
+    `${range} of ${integer(total)}`,
+    turn("first", () => 0),
+    turn("previous", (from) => Math.max(0, Math.min(from - limit, last))),
+    turn("next", (from) => (from + limit < total ? from + limit : from)),
+    turn("last", () => last),
+  );
 }

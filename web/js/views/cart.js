@@ -1,15 +1,15 @@
 // Recommendations for a cart, each with its reason.
 
 import { datasetUrl, get } from "../api/client.js";
-import { h } from "../lib/dom.js";
-import { counted, integer, percent, times } from "../lib/format.js";
-import { pick } from "../lib/query.js";
+import { itemSource } from "../api/names.js";
+import { h, named } from "../lib/dom.js";
+import { counted, integer, isolated, percent, times } from "../lib/format.js";
 import { detailHref, unit } from "../lib/results.js";
-import { currentRoute, go, watchParams } from "../lib/route.js";
-import { field, iconButton } from "../ui/controls.js";
+import { apiParams, leadingTo, listParam, watchParams } from "../lib/route.js";
+import { iconButton } from "../ui/controls.js";
 import { curlButton } from "../ui/curl.js";
+import { namesField } from "../ui/params.js";
 import { bar, card, namesInWords, pageHeader } from "../ui/parts.js";
-import { itemSource, picker, segmentSource } from "../ui/picker.js";
 import { region } from "../ui/region.js";
 import { emptyState, noteList } from "../ui/states.js";
 /** @import { Recommendation, Rule } from "../api/types.js" */
@@ -17,29 +17,22 @@ import { emptyState, noteList } from "../ui/states.js";
 /** @type {import("./dataset.js").View} */
 export function cartView(dataset, lifetime) {
   const noun = unit(dataset);
-  const url = () =>
-    datasetUrl(dataset.id, "recommendations", pick(currentRoute().params, ["item", "where", "exclude"]));
-  const cart = picker(itemSource(dataset), "Search for an item", (item) => go({ item }));
-  const where = picker(segmentSource(dataset), `All ${noun}s`, (where) => go({ where }));
-  const exclude = picker(itemSource(dataset), "Nothing", (exclude) => go({ exclude }));
+  const url = () => datasetUrl(dataset.id, "recommendations", apiParams());
+  const cart = listParam("item");
   const offers = region(lifetime);
 
-  watchParams(lifetime, (params) => {
-    const items = params.getAll("item");
-    cart.set(items);
-    where.set(params.getAll("where"));
-    exclude.set(params.getAll("exclude"));
+  watchParams(lifetime, () => {
     offers.show(url(), async (signal) => {
       /** @type {{ data: Recommendation[], unknown_items: string[] }} */
       const { data, unknown_items } = await get(url(), signal);
       const notes = unknown_items.map((item) => ({
         code: "unknown",
-        message: `“${item}” is not in this dataset.`,
+        message: `“${isolated(item)}” is not in this dataset.`,
       }));
-      if (items.length === 0)
+      if (cart.values().length === 0)
         notes.push({ code: "empty", message: "The cart is empty, so these are the most popular items." });
       const rows = data.map((offer, rank) =>
-        offerRow(offer, { rank, best: data[0].score, noun }, () => go({ item: [...items, offer.item] })),
+        offerRow(offer, { rank, best: data[0].score, noun }, () => cart.add(offer.item)),
       );
       return [
         noteList(notes),
@@ -62,9 +55,7 @@ export function cartView(dataset, lifetime) {
       h(
         "aside.card.stack",
         { ariaLabel: "Cart" },
-        field("In the cart", cart.element),
-        field("Segment", where.element),
-        field("Never recommend", exclude.element),
+        namesField("item", itemSource(dataset), "Search for an item", lifetime),
       ),
       card(
         {
@@ -86,7 +77,12 @@ function offerRow({ item, score, because }, { rank, best, noun }, onAdd) {
   return h(
     "li",
     {},
-    h("div", {}, h("h3", {}, item), h("p.muted", {}, because ? reason(because, noun) : "Popular overall.")),
+    h(
+      "div",
+      {},
+      h("h3", {}, named(item)),
+      h("p.muted", {}, because ? reason(because, noun) : `Popular in these ${noun}s.`),
+    ),
     h("span.score", {}, bar(score / best), percent(score)),
     Object.assign(iconButton("plus", `Add ${item} to the cart`, onAdd), { name: `add-${rank}` }),
   );
@@ -97,10 +93,13 @@ function offerRow({ item, score, because }, { rank, best, noun }, onAdd) {
  * @param {string} noun
  */
 const reason = (rule, noun) =>
-  h(
-    "a",
-    { href: detailHref(rule) },
-    `In ${integer(rule.count)} of the ${counted(rule.antecedent_count, noun)} with `,
-    ...namesInWords(rule.antecedent),
-    ` (${percent(rule.confidence)}), ${times(rule.lift)} its usual rate.`,
+  leadingTo(
+    () => detailHref(rule),
+    h(
+      "a",
+      {},
+      `In ${integer(rule.count)} of the ${counted(rule.antecedent_count, noun)} with `,
+      ...namesInWords(rule.antecedent),
+      ` (${percent(rule.confidence)}), ${times(rule.lift)} its usual rate.`,
+    ),
   );

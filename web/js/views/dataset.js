@@ -8,19 +8,24 @@ import { emptyState } from "../ui/states.js";
 import { cartView } from "./cart.js";
 import { watchDetail } from "./detail/drawer.js";
 import { itemsetsView, rulesView } from "./explorer/explorer.js";
-import { overviewView } from "./overview.js";
+import { CONTROLLED } from "./explorer/filters.js";
+import { overviewView } from "./overview/overview.js";
+import { selectionBar } from "./selection.js";
 import { sourceView } from "./source.js";
 /** @import { Dataset } from "../api/types.js" */
 
 /** @typedef {(dataset: Dataset, lifetime: AbortSignal) => HTMLElement} View */
 
-/** @type {Map<string, { title: string, render: View }>} */
+/**
+ * `controlled` are the parameters that a view has controls for.
+ * @type {Map<string, { title: string, render: View, controlled: string[] }>}
+ */
 export const VIEWS = new Map([
-  ["overview", { title: "Overview", render: overviewView }],
-  ["rules", { title: "Rules", render: rulesView }],
-  ["itemsets", { title: "Itemsets", render: itemsetsView }],
-  ["cart", { title: "Cart", render: cartView }],
-  ["source", { title: "Source", render: sourceView }],
+  ["overview", { title: "Overview", render: overviewView, controlled: [] }],
+  ["rules", { title: "Rules", render: rulesView, controlled: CONTROLLED.rules }],
+  ["itemsets", { title: "Itemsets", render: itemsetsView, controlled: CONTROLLED.itemsets }],
+  ["cart", { title: "Cart", render: cartView, controlled: ["item"] }],
+  ["source", { title: "Source", render: sourceView, controlled: [] }],
 ]);
 
 /**
@@ -36,6 +41,6 @@ export function datasetPage(id, viewName, lifetime) {
     /** @type {Dataset} */
     const dataset = await get(datasetUrl(id), signal);
     watchDetail(dataset, lifetime);
-    return view.render(dataset, lifetime);
+    return [selectionBar(dataset, view.controlled, lifetime), view.render(dataset, lifetime)];
   });
 }

@@ -4,7 +4,7 @@ import { datasetUrl, get, hasCode, request, send } from "../api/client.js";
 import { fill, h } from "../lib/dom.js";
 import { date, integer } from "../lib/format.js";
 import { query, withQuery } from "../lib/query.js";
-import { href } from "../lib/route.js";
+import { href, watchParams } from "../lib/route.js";
 import { latestOnly } from "../lib/tasks.js";
 import { button, iconButton } from "../ui/controls.js";
 import { curlButton } from "../ui/curl.js";
@@ -13,7 +13,7 @@ import { icon } from "../ui/icons.js";
 import { card } from "../ui/parts.js";
 import { loaded, region } from "../ui/region.js";
 import { emptyState, problemState } from "../ui/states.js";
-import { pager, table } from "../ui/table.js";
+import { pager, position, table } from "../ui/table.js";
 import { reviewPage } from "./load/review.js";
 /** @import { Dataset, Page } from "../api/types.js" */
 /** @import { Column } from "../ui/table.js" */
@@ -24,9 +24,22 @@ const PAGE_SIZE = 20;
 export function homePage(lifetime) {
   const page = h("div.narrow");
   const nextStep = latestOnly(lifetime);
-  const start = () => fill(page, startPage(review, nextStep()));
-  /** @param {File} file */
-  const review = (file) => fill(page, reviewPage(file, start, nextStep()));
+  let isReviewing = false;
+
+  /** The review has an address of its own, so that Back and the logo leave it. @param {File} file */
+  function review(file) {
+    isReviewing = true;
+    location.hash = "#/?review";
+    fill(page, reviewPage(file, nextStep()));
+  }
+
+  watchParams(lifetime, (params) => {
+    if (isReviewing && params.has("review")) return;
+    isReviewing = false;
+    // After a reload the file is gone.
+    if (params.has("review")) location.replace("#/");
+    else fill(page, startPage(review, nextStep()));
+  });
 
   // The whole window takes a file, so that a near miss does not make the browser open it.
   /** @param {DragEvent} event */
@@ -39,7 +52,6 @@ export function homePage(lifetime) {
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, drag, { signal: lifetime });
   }
-  start();
   return page;
 }
 
@@ -50,16 +62,15 @@ export function homePage(lifetime) {
 function startPage(onFile, lifetime) {
   const content = region(lifetime);
 
-  /** @param {number} offset */
-  function list(offset) {
-    const url = withQuery("/v1/datasets", query({ limit: PAGE_SIZE, offset }));
+  const at = position(() => {
+    const url = withQuery("/v1/datasets", query({ limit: PAGE_SIZE, offset: at.get() }));
     content.load(async (signal) => {
       /** @type {Page<Dataset>} */
       const page = await get(url, signal);
       const rows = page.total
         ? table(
             "Datasets",
-            datasetColumns(() => list(0)),
+            datasetColumns(() => at.set(0)),
             page.data,
           )
         : emptyState("No datasets yet", h("p", {}, "The files that you load are kept here."));
@@ -71,12 +82,12 @@ function startPage(onFile, lifetime) {
         "div.stack",
         {},
         dropZone(onFile, lifetime),
-        card({ title: "Datasets", action }, rows, pager(page, list)),
+        card({ title: "Datasets", action }, rows, pager(page, at)),
       );
     });
-  }
+  });
 
-  list(0);
+  at.set(0);
   const about = "Load orders, baskets or any table, and get the patterns that are too strong to be chance.";
   return h(
     "div",
@@ -144,12 +155,15 @@ const datasetColumns = (onDeleted) => [
  */
 function confirmDelete(id, onDeleted) {
   const outcome = h("div");
+  const confirm = button("Delete", remove, { tone: "danger" });
   async function remove() {
+    confirm.disabled = true;
     try {
       await request(datasetUrl(id), { method: "DELETE" });
       dialog.close();
       onDeleted();
     } catch (error) {
+      confirm.disabled = false;
       fill(outcome, problemState(error, remove));
     }
   }
@@ -165,7 +179,7 @@ function confirmDelete(id, onDeleted) {
     h(
       "div.actions",
       {},
-      button("Delete", remove, { tone: "danger" }),
+      confirm,
       button("Keep it", () => dialog.close()),
     ),
   );

@@ -2,8 +2,8 @@
 
 import { key, served } from "../api/client.js";
 import { fill, h } from "../lib/dom.js";
-import { pick } from "../lib/query.js";
-import { currentRoute, href } from "../lib/route.js";
+import { rememberView, rememberedHref } from "../lib/memory.js";
+import { currentRoute, leadingTo } from "../lib/route.js";
 import { iconButton } from "../ui/controls.js";
 import { VIEWS } from "./dataset.js";
 
@@ -36,17 +36,12 @@ export function masthead() {
   const tabs = h("nav.tabs", { ariaLabel: "Views" });
 
   function update() {
-    const { dataset, view, params } = currentRoute();
+    const { dataset, view } = currentRoute();
+    rememberView();
     const links = [...VIEWS].map(([name, { title }]) =>
-      // The chosen segment follows the user from view to view.
-      h(
-        "a",
-        {
-          name,
-          href: href(dataset, name, pick(params, ["where"])),
-          ariaCurrent: name === view ? "page" : null,
-        },
-        title,
+      leadingTo(
+        () => rememberedHref(name),
+        h("a", { name, ariaCurrent: name === view ? "page" : null }, title),
       ),
     );
     place.textContent = dataset;

@@ -1,25 +1,32 @@
 // Where a dataset came from: how its file was read, and its transactions.
 
 import { datasetUrl } from "../api/client.js";
-import { h } from "../lib/dom.js";
-import { pick, query, withQuery } from "../lib/query.js";
-import { currentRoute } from "../lib/route.js";
+import { h, named } from "../lib/dom.js";
+import { query, withDefaults, withQuery } from "../lib/query.js";
+import { apiParams, offsetParam, watchParams } from "../lib/route.js";
 import { curlButton } from "../ui/curl.js";
-import { card, pageHeader } from "../ui/parts.js";
-import { transactionList } from "./detail/transactions.js";
-import { LAYOUTS, ROLES, readingNotes } from "./load/vocabulary.js";
+import { card, facts, pageHeader } from "../ui/parts.js";
+import { region } from "../ui/region.js";
+import { transactionPage } from "./detail/transactions.js";
+import { LAYOUTS, readingNotes, roleIn, roleLabel } from "./load/vocabulary.js";
+
+const PAGE_SIZE = 15;
 
 /** @type {import("./dataset.js").View} */
 export function sourceView(dataset, lifetime) {
   const { id, read_as, columns } = dataset;
-  const segment = pick(currentRoute().params, ["where"]);
+  const params = () => withDefaults(apiParams(), { limit: PAGE_SIZE });
+  const list = region(lifetime);
+  watchParams(lifetime, () =>
+    list.show(`${params()}`, (signal) => transactionPage(dataset, params(), offsetParam, signal)),
+  );
   const curl = curlButton(() => [
     { about: "How it was read", url: datasetUrl(id) },
-    { about: "Its transactions", url: datasetUrl(id, "transactions", segment) },
+    { about: "Its transactions", url: datasetUrl(id, "transactions", params()) },
     { about: "Read another file the same way", url: withQuery("/v1/datasets", query(read_as)), file: "FILE" },
   ]);
-  const roles = columns.map(({ name, role }) =>
-    h("div", {}, h("dt", {}, name), h("dd", {}, ROLES[role] ?? role)),
+  const roles = facts(
+    columns.map((column) => [named(column.name), roleLabel(roleIn(column, query(read_as)))]),
   );
   return h(
     "div",
@@ -32,14 +39,11 @@ export function sourceView(dataset, lifetime) {
     h(
       "div.split",
       {},
-      card(
-        { title: "Transactions", about: segment.getAll("where").join(", ") },
-        transactionList(dataset, segment, 15, lifetime),
-      ),
+      card({ title: "Transactions" }, list.element),
       card(
         { title: "Reading", about: `Each row is ${LAYOUTS[`${read_as.layout}`]}.` },
         readingNotes(dataset),
-        h("dl.facts", {}, ...roles),
+        roles,
       ),
     ),
   );

@@ -1,9 +1,9 @@
 // Opens the rule (`if`, `then`) or itemset (`set`) that the URL names, over any view.
 
 import { h } from "../../lib/dom.js";
-import { merge, pick } from "../../lib/query.js";
+import { merge } from "../../lib/query.js";
 import { unit } from "../../lib/results.js";
-import { go, href, watchParams } from "../../lib/route.js";
+import { DETAIL, freshHref, go, selection, watchParams } from "../../lib/route.js";
 import { latestOnly } from "../../lib/tasks.js";
 import { openDialog } from "../../ui/dialog.js";
 import { card, itemList } from "../../ui/parts.js";
@@ -28,7 +28,9 @@ export function watchDetail(dataset, lifetime) {
           "Rule",
           loaded(signal, (signal) => ruleDetail(dataset, params, signal)),
         );
-    drawer.addEventListener("close", () => go({ if: null, then: null, set: null }), { signal });
+    drawer.addEventListener("close", () => go(Object.fromEntries(DETAIL.map((name) => [name, null]))), {
+      signal,
+    });
     signal.addEventListener("abort", () => drawer.close());
   });
 }
@@ -39,10 +41,11 @@ export function watchDetail(dataset, lifetime) {
  * @param {AbortSignal} lifetime
  */
 function itemsetDetail(dataset, params, lifetime) {
-  const filters = merge(pick(params, ["where"]), { include: params.getAll("set") });
-  const action = h("a.button", { href: href(dataset.id, "rules", filters) }, "See its rules");
+  const include = params.getAll("set");
+  const filters = merge(selection(), { include });
+  const action = h("a.button", { href: freshHref("rules", { include }) }, "See its rules");
   return [
-    h("p.statement", {}, itemList(params.getAll("set"))),
+    h("p.statement", {}, itemList(include)),
     card(
       { title: `The ${unit(dataset)}s behind it`, action },
       transactionList(dataset, filters, 10, lifetime),

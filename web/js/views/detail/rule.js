@@ -1,19 +1,20 @@
 // One rule in full: what it says, its 2×2 table, its segments, its measures and its evidence.
 
 import { datasetUrl, get } from "../../api/client.js";
-import { fill, h } from "../../lib/dom.js";
-import { counted, decimal, integer, percent, times } from "../../lib/format.js";
-import { merge, pick } from "../../lib/query.js";
-import { unit } from "../../lib/results.js";
-import { select } from "../../ui/controls.js";
+import { h } from "../../lib/dom.js";
+import { counted, decimal, integer, isolated, percent, times } from "../../lib/format.js";
+import { merge } from "../../lib/query.js";
+import { baseline, identity, surprise, unit } from "../../lib/results.js";
+import { apiParams, selection } from "../../lib/route.js";
 import { curlButton } from "../../ui/curl.js";
 import { icon } from "../../ui/icons.js";
-import { bar, card, figures, itemList, namesInWords } from "../../ui/parts.js";
-import { region } from "../../ui/region.js";
-import { pager, table } from "../../ui/table.js";
+import { card, facts, figures, itemList, namesInWords } from "../../ui/parts.js";
+import { loaded } from "../../ui/region.js";
+import { noteList } from "../../ui/states.js";
+import { table } from "../../ui/table.js";
+import { segmentCard } from "./segments.js";
 import { transactionList } from "./transactions.js";
-/** @import { Dataset, Evaluation, Segment } from "../../api/types.js" */
-/** @import { Column } from "../../ui/table.js" */
+/** @import { Dataset, Evaluation, InsightPage } from "../../api/types.js" */
 
 const MEASURES = [
   ["confidence_low", "Confidence, at least", "The lower end of the 95% Wilson interval"],
@@ -31,7 +32,8 @@ const MEASURES = [
   ["certainty", "Certainty", "The share of the possible gain in confidence that is reached"],
   ["zhang", "Zhang", "From −1, never together, to 1, only together"],
 ];
-const SEGMENTS_SHOWN = 8;
+const MOST_INSIGHTS = 200;
+const LONGEST_HEADING = 32;
 
 /**
  * @param {Dataset} dataset
@@ -40,8 +42,8 @@ const SEGMENTS_SHOWN = 8;
  */
 export async function ruleDetail(dataset, params, signal) {
   const [antecedent, consequent] = [params.getAll("if"), params.getAll("then")];
-  const request = merge(pick(params, ["where", "target"]), { antecedent, consequent });
-  const evidence = merge(pick(params, ["where"]), { include: [...antecedent, ...consequent] });
+  const request = merge(selection(), { target: params.get("target"), antecedent, consequent });
+  const evidence = merge(selection(), { include: [...antecedent, ...consequent] });
   /** @type {Evaluation} */
   const rule = await get(datasetUrl(dataset.id, "evaluate", request), signal);
   const noun = unit(dataset);
@@ -49,134 +51,108 @@ export async function ruleDetail(dataset, params, signal) {
     { about: "The rule", url: datasetUrl(dataset.id, "evaluate", request) },
     { about: "Its transactions", url: datasetUrl(dataset.id, "transactions", evidence) },
   ]);
-  const measures = MEASURES.map(([name, label, title]) =>
-    h(
-      "div",
-      { title },
-      h("dt", {}, label),
-      h("dd", {}, name === "p_value" && rule[name] === 0 ? "< 1e-300" : decimal(rule[name])),
-    ),
+  const measures = facts(
+    MEASURES.map(([name, label, about]) => [
+      h("span", {}, h("strong", {}, label), h("small", {}, about)),
+      name === "p_value" && rule[name] === 0 ? "< 1e-300" : decimal(rule[name]),
+    ]),
   );
+  measures.classList.add("paired");
   return h(
     "div.stack",
     {},
     h("p.statement", {}, itemList(rule.antecedent), icon("arrow"), itemList(rule.consequent)),
-    sentence(rule, noun, params.getAll("where")),
+    sentence(rule, dataset, params.getAll("where")),
     figures([
       ["Count", integer(rule.count)],
       ["Support", percent(rule.support)],
       ["Confidence", percent(rule.confidence)],
       ["Lift", times(rule.lift)],
     ]),
+    params.has("insight") && loaded(signal, (signal) => expectation(dataset, rule, signal)),
+    noteList(rule.notes ?? []),
     card({ title: `How the ${noun}s divide`, action: curl }, contingency(rule)),
-    segments(dataset, request, signal),
-    card({ title: "Measures" }, h("dl.facts.paired", {}, ...measures)),
+    segmentCard(dataset, request, signal),
+    card({ title: "Measures" }, measures),
     card({ title: `The ${noun}s behind it` }, transactionList(dataset, evidence, 5, signal)),
   );
 }
 
 /**
  * @param {Evaluation} rule
- * @param {string} noun
+ * @param {Dataset} dataset
  * @param {string[]} segment
  */
-const sentence = (rule, noun, segment) =>
-  h(
+function sentence(rule, dataset, segment) {
+  const noun = unit(dataset);
+  const base =
+    rule.transactions < dataset.transactions
+      ? `the ${counted(rule.transactions, `selected ${noun}`)}`
+      : `all ${noun}s`;
+  return h(
     "p.lead",
     {},
-    segment.length ? `Where ${segment.join(", ")}: of the ` : "Of the ",
+    ...(segment.length ? ["In the segment ", ...namesInWords(segment), ": of the "] : ["Of the "]),
     `${counted(rule.antecedent_count, noun)} with `,
     ...namesInWords(rule.antecedent),
     `, ${percent(rule.confidence)} also have `,
     ...namesInWords(rule.consequent),
-    `, against ${percent(rule.consequent_count / rule.transactions)} of all ${noun}s.`,
+    `, against ${percent(rule.consequent_count / rule.transactions)} of ${base}.`,
   );
+}
+
+/**
+ * Why the insight that led here has another figure than the lift.
+ * @param {Dataset} dataset
+ * @param {Evaluation} rule
+ * @param {AbortSignal} signal
+ */
+async function expectation(dataset, rule, signal) {
+  const all = merge(apiParams(), { limit: MOST_INSIGHTS, offset: null });
+  /** @type {InsightPage} */
+  const { data } = await get(datasetUrl(dataset.id, "insights", all), signal);
+  const insight = data.find((other) => identity(other) === identity(rule));
+  if (!insight) return null;
+  const noun = unit(dataset);
+  const allowances = [
+    noun === "basket" && "big baskets holding more of everything",
+    rule.antecedent.length > 1 && "what the rule’s shorter forms already predict",
+  ].filter(Boolean);
+  const independent = (rule.antecedent_count * rule.consequent_count) / rule.transactions;
+  const lift = `Lift compares these ${counted(rule.count, noun)} with the ${decimal(independent)} that unrelated items would give.`;
+  const expected = allowances.length
+    ? `“Expected” also allows for ${allowances.join(", and for ")}: ${baseline(insight)} would then give ${decimal(insight.expected_count)}.`
+    : "For a pair in a table, “expected” does the same.";
+  return card(
+    { title: `${surprise(insight)}, and a lift of ${times(rule.lift)}` },
+    h("p", {}, `${lift} ${expected}`),
+  );
+}
+
+/**
+ * @param {string[]} names
+ * @param {string} side What to call them if they are too long for a heading.
+ */
+const heading = (names, side) =>
+  `With ${names.join(" + ").length > LONGEST_HEADING ? side : names.map(isolated).join(" + ")}`;
 
 /** @param {Evaluation} rule */
 function contingency({ antecedent, consequent, count, antecedent_count, consequent_count, transactions }) {
   const rows = [
-    { label: `With ${antecedent.join(" + ")}`, hits: count, all: antecedent_count },
+    { label: heading(antecedent, "the left side"), hits: count, all: antecedent_count },
     { label: "Without", hits: consequent_count - count, all: transactions - antecedent_count },
     { label: "All", hits: consequent_count, all: transactions },
   ];
-  return table(
+  const element = table(
     "Contingency table",
     [
       { title: "", cell: ({ label }) => label },
-      { title: `With ${consequent.join(" + ")}`, numeric: true, cell: ({ hits }) => integer(hits) },
+      { title: heading(consequent, "the right side"), numeric: true, cell: ({ hits }) => integer(hits) },
       { title: "Without", numeric: true, cell: ({ hits, all }) => integer(all - hits) },
       { title: "All", numeric: true, cell: ({ all }) => integer(all) },
     ],
     rows,
   );
-}
-
-/**
- * The rule within each value of a column, if the dataset has one to divide by.
- * @param {Dataset} dataset
- * @param {URLSearchParams} request
- * @param {AbortSignal} lifetime
- */
-function segments(dataset, request, lifetime) {
-  const items = [...request.getAll("antecedent"), ...request.getAll("consequent")];
-  const columns = dataset.columns.filter(
-    ({ name, values }) => values.length > 1 && !items.some((item) => item.startsWith(`${name}=`)),
-  );
-  if (columns.length === 0) return null;
-  const list = region(lifetime);
-  /** @param {string} by */
-  const divide = (by) =>
-    list.load(async (signal) => {
-      /** @type {Evaluation} */
-      const { segments = [] } = await get(datasetUrl(dataset.id, "evaluate", merge(request, { by })), signal);
-      return segmentTable(
-        by,
-        segments.toSorted((a, b) => b.transactions - a.transactions),
-      );
-    });
-  // The column with the fewest values has the most evidence in each.
-  const first = columns.reduce((a, b) => (b.values.length < a.values.length ? b : a)).name;
-  const action = select(
-    columns.map(({ name }) => [name, name]),
-    first,
-    divide,
-  );
-  action.ariaLabel = "Divide by";
-  divide(first);
-  return card({ title: "By segment", action }, list.element);
-}
-
-/**
- * @param {string} by
- * @param {Segment[]} all
- */
-function segmentTable(by, all) {
-  /** @type {Column<Segment>[]} */
-  const columns = [
-    { title: by, cell: ({ segment }) => segment },
-    { title: "Transactions", numeric: true, minor: true, cell: ({ transactions }) => integer(transactions) },
-    {
-      title: "Count",
-      numeric: true,
-      cell: (row) => `${integer(row.count)} of ${integer(row.antecedent_count)}`,
-    },
-    {
-      title: "Confidence",
-      numeric: true,
-      cell: ({ confidence }) => h("span.score", {}, bar(confidence), percent(confidence)),
-    },
-    { title: "Lift", numeric: true, cell: ({ lift }) => times(lift) },
-  ];
-  const element = h("div");
-  /** @param {number} offset */
-  function turn(offset) {
-    const data = all.slice(offset, offset + SEGMENTS_SHOWN);
-    fill(
-      element,
-      table("Segments", columns, data),
-      pager({ data, offset, limit: SEGMENTS_SHOWN, total: all.length }, turn),
-    );
-  }
-  turn(0);
+  element.classList.add("contingency");
   return element;
 }

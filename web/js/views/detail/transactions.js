@@ -1,9 +1,10 @@
 import { datasetUrl, get } from "../../api/client.js";
+import { named } from "../../lib/dom.js";
 import { merge } from "../../lib/query.js";
 import { itemList } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
 import { emptyState } from "../../ui/states.js";
-import { pager, table } from "../../ui/table.js";
+import { pager, position, table } from "../../ui/table.js";
 /** @import { Dataset, Page, Transaction } from "../../api/types.js" */
 
 /**
@@ -14,11 +15,25 @@ export const transactionTable = (transactions, marked) =>
   table(
     "Transactions",
     [
-      { title: "Id", cell: ({ id }) => id },
+      { title: "Id", cell: ({ id }) => named(id) },
       { title: "Items", cell: ({ items }) => itemList(items, { marked, most: 10 }) },
     ],
     transactions,
   );
+
+/**
+ * One page of the transactions that `params` ask for.
+ * @param {Dataset} dataset
+ * @param {URLSearchParams} params
+ * @param {import("../../ui/table.js").Position} at
+ * @param {AbortSignal} signal
+ */
+export async function transactionPage(dataset, params, at, signal) {
+  /** @type {Page<Transaction>} */
+  const page = await get(datasetUrl(dataset.id, "transactions", params), signal);
+  if (page.total === 0) return emptyState("No transaction matches");
+  return [transactionTable(page.data, params.getAll("include")), pager(page, at)];
+}
 
 /**
  * The transactions that match `filters`, a page at a time.
@@ -29,17 +44,9 @@ export const transactionTable = (transactions, marked) =>
  */
 export function transactionList(dataset, filters, limit, lifetime) {
   const list = region(lifetime);
-  /** @param {number} offset */
-  const turn = (offset) =>
-    list.load(async (signal) => {
-      /** @type {Page<Transaction>} */
-      const page = await get(
-        datasetUrl(dataset.id, "transactions", merge(filters, { limit, offset })),
-        signal,
-      );
-      if (page.total === 0) return emptyState("No transaction matches");
-      return [transactionTable(page.data, filters.getAll("include")), pager(page, turn)];
-    });
-  turn(0);
+  const at = position(() =>
+    list.load((signal) => transactionPage(dataset, merge(filters, { limit, offset: at.get() }), at, signal)),
+  );
+  at.set(0);
   return list.element;
 }

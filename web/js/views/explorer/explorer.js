@@ -1,21 +1,22 @@
 // The explorer of rules or itemsets: filters beside a chart and a table that the service sorts and pages.
 
-import { findResults, resultsUrl } from "../../api/search.js";
+import { altered, findResults, resultsUrl } from "../../api/search.js";
 import { network } from "../../charts/network.js";
 import { scatter } from "../../charts/scatter.js";
 import { h } from "../../lib/dom.js";
 import { counted, integer } from "../../lib/format.js";
-import { merge, pick } from "../../lib/query.js";
-import { unit } from "../../lib/results.js";
-import { currentRoute, go, href, watchParams } from "../../lib/route.js";
-import { segmented } from "../../ui/controls.js";
+import { query, withDefaults } from "../../lib/query.js";
+import { isRule, unit } from "../../lib/results.js";
+import { apiParams, currentRoute, go, listParam, refine, watchParams } from "../../lib/route.js";
+import { button, segmented } from "../../ui/controls.js";
 import { curlButton } from "../../ui/curl.js";
 import { pageHeader } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
 import { emptyState, noteList, thresholdButton } from "../../ui/states.js";
 import { exportButton } from "./export.js";
-import { filterPanel } from "./filters.js";
+import { filterPanel, resetLink } from "./filters.js";
 import { resultTable } from "./results.js";
+/** @import { Search } from "../../api/search.js" */
 /** @import { Dataset, ResultPage } from "../../api/types.js" */
 /** @import { Spotlight } from "../../charts/marks.js" */
 /** @import { View } from "../dataset.js" */
@@ -29,16 +30,19 @@ export const rulesView = (dataset, lifetime) => explorer("rule", dataset, lifeti
 /** @type {View} */
 export const itemsetsView = (dataset, lifetime) => explorer("itemset", dataset, lifetime);
 
-const ordering = () => pick(currentRoute().params, ["sort", "order"]);
-const paging = () => merge(ordering(), { limit: PAGE_SIZE, offset: currentRoute().params.get("offset") });
-
 /**
  * @param {"rule" | "itemset"} subject
  * @param {Dataset} dataset
  * @param {AbortSignal} lifetime
  */
 function explorer(subject, dataset, lifetime) {
-  const filters = filterPanel(subject, dataset, lifetime);
+  /** @returns {Search} */
+  const search = () => ({
+    dataset,
+    route: `${subject}s`,
+    params: withDefaults(apiParams(), { limit: PAGE_SIZE }),
+  });
+  const filters = filterPanel(subject, search, lifetime);
   const [rows, chart] = [region(lifetime), region(lifetime)];
   const chartKind = segmented(
     "Chart",
@@ -57,17 +61,17 @@ function explorer(subject, dataset, lifetime) {
   const summary = h("span", { role: "status" });
   /** @type {Spotlight} */
   const spotlight = { inTable() {}, inChart() {} };
-  /** The page in the table, once the search has succeeded. @type {ResultPage | undefined} */
+  /** The search in the table, once it has found something. @type {Search | undefined} */
   let found;
 
   /** The chart follows the table, so that it reads a search that the service has already cached. */
   function showChart() {
     const kind = currentRoute().params.get("chart") === "network" ? "network" : "scatter";
     chartKind.set(kind);
-    if (!found?.total) return;
-    const [search, viewing] = [filters.search(), merge(ordering(), { limit: CHART_SIZE })];
-    chart.show(`${kind} ${resultsUrl(search, viewing)}`, async (signal) => {
-      const page = await findResults(search, viewing, signal, () => {});
+    if (!found) return;
+    const first = altered(found, { limit: CHART_SIZE, offset: null });
+    chart.show(`${kind} ${resultsUrl(first)}`, async (signal) => {
+      const page = await findResults(first, signal, () => {});
       return { scatter, network }[kind](page, spotlight);
     });
   }
@@ -75,33 +79,37 @@ function explorer(subject, dataset, lifetime) {
   /** @type {import("../../ui/region.js").Loader} */
   async function showTable(signal, report) {
     const clear = () => {
+      if (signal.aborted) return;
       chartCard.hidden = true;
       summary.textContent = "";
     };
+    const asked = search();
     found = undefined;
-    const page = await findResults(filters.search(), paging(), signal, (share) => {
+    const page = await findResults(asked, signal, (share) => {
       clear();
       report("Searching", share);
     }).catch((error) => {
-      if (!signal.aborted) clear();
+      clear();
       throw error;
     });
-    found = page;
+    signal.throwIfAborted();
     filters.reached(page);
     summary.textContent = describe(page, subject, unit(dataset));
     chartCard.hidden = page.total === 0;
+    if (page.total === 0) return noResults(subject, page);
+    found = asked;
     showChart();
-    return page.total ? resultTable(subject, page, spotlight) : noResults(subject, page);
+    return [remarks(page), exactConsequent(page), ...resultTable(subject, page, spotlight)];
   }
 
   watchParams(lifetime, () => {
-    rows.show(resultsUrl(filters.search(), paging()), showTable);
+    rows.show(resultsUrl(search()), showTable);
     showChart();
   });
 
   const actions = [
-    curlButton(() => [{ about: `This page of ${subject}s`, url: resultsUrl(filters.search(), paging()) }]),
-    exportButton(() => found && { search: filters.search(), ordering: ordering(), page: found }),
+    curlButton(() => [{ about: `This page of ${subject}s`, url: resultsUrl(search()) }]),
+    exportButton(subject, search),
   ];
   return h(
     "div",
@@ -116,23 +124,35 @@ function explorer(subject, dataset, lifetime) {
   );
 }
 
+/** The service's notes, and what it chose by itself. @param {ResultPage} page */
+function remarks({ notes, defaults = {} }) {
+  const chosen = [...query(defaults)].map(([name, value]) => `\`${name}=${value}\``);
+  const automatic = { code: "defaults", message: `Chosen automatically: ${chosen.join(", ")}.` };
+  // The page's heading already says that these are the most frequent.
+  const others = notes.filter(({ code }) => code !== "default_most_frequent");
+  return noteList(chosen.length ? [automatic, ...others] : others);
+}
+
+/** Offers to drop the rules that have more on the right than was asked for. @param {ResultPage} page */
+function exactConsequent({ data }) {
+  const asked = () => listParam("consequent").values().length;
+  const hasMore = asked() > 0 && data.some((row) => isRule(row) && row.consequent.length > asked());
+  const narrow = () => refine({ max_consequent: asked() || null });
+  return (
+    hasMore && h("p.offer", {}, "Some of these have more items on the right.", button("Hide those", narrow))
+  );
+}
+
 /**
  * @param {string} subject
  * @param {ResultPage} page
  */
 function noResults(subject, { notes }) {
-  const { dataset, view } = currentRoute();
-  // The service's advice names the threshold at which results begin, if one would help.
-  const [, count] =
-    notes
-      .map(({ message }) => message)
-      .join()
-      .match(/`min_count=(\d+)`/) ?? [];
-  const reset = h("a.button", { href: href(dataset, view) }, "Reset the filters");
+  const advice = notes.map(({ message }) => message).join();
   return emptyState(
     `No ${subject}s match`,
     noteList(notes),
-    h("div.actions", {}, count ? thresholdButton(Number(count)) : null, reset),
+    h("div.actions", {}, thresholdButton(advice), resetLink("a.button")),
   );
 }
 
@@ -141,9 +161,11 @@ function noResults(subject, { notes }) {
  * @param {string} subject
  * @param {string} noun
  */
-function describe({ total, most_frequent, min_count, transactions }, subject, noun) {
-  const results =
-    total === most_frequent ? `The ${integer(total)} most frequent ${subject}s` : counted(total, subject);
+function describe({ total, most_frequent, defaults, min_count, transactions }, subject, noun) {
   const base = counted(transactions, noun);
-  return total ? `${results}, each in at least ${integer(min_count)} of ${base}` : `${results} in ${base}`;
+  if (total === 0) return `${counted(total, subject)} in ${base}`;
+  const top = Number(defaults?.top ?? apiParams().get("top"));
+  const cut = (total === most_frequent && "most frequent") || (total === top && "best");
+  const results = cut && total > 1 ? `The ${integer(total)} ${cut} ${subject}s` : counted(total, subject);
+  return `${results}, each in at least ${integer(min_count)} of ${base}`;
 }

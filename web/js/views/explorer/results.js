@@ -1,12 +1,12 @@
 // The table of rules or itemsets.
 
 import { h } from "../../lib/dom.js";
-import { decimal, integer, percent, times } from "../../lib/format.js";
+import { capitalized, decimal, integer, percent, times } from "../../lib/format.js";
 import { caption, detailHref, identity } from "../../lib/results.js";
-import { currentRoute, go, refine } from "../../lib/route.js";
+import { currentRoute, leadingTo, offsetParam, refine } from "../../lib/route.js";
 import { icon } from "../../ui/icons.js";
 import { itemList } from "../../ui/parts.js";
-import { pager, table } from "../../ui/table.js";
+import { glossary, pager, table } from "../../ui/table.js";
 /** @import { Itemset, Result, ResultPage, Rule } from "../../api/types.js" */
 /** @import { Spotlight } from "../../charts/marks.js" */
 /** @import { Child } from "../../lib/dom.js" */
@@ -16,12 +16,8 @@ import { pager, table } from "../../ui/table.js";
  * @param {Result} result
  * @param {Child[]} content
  */
-function opener(result, ...content) {
-  const link = h("a.pattern", { href: detailHref(result), ariaLabel: caption(result) }, ...content);
-  // The choice of chart may have changed since the table was drawn.
-  link.onclick = () => void (link.href = detailHref(result));
-  return link;
-}
+const opener = (result, ...content) =>
+  leadingTo(() => detailHref(result), h("a.pattern", { ariaLabel: caption(result) }, ...content));
 
 /** @type {Column<Result>[]} */
 const FREQUENCY = [
@@ -36,7 +32,7 @@ const FREQUENCY = [
     title: "Support",
     sort: "support",
     numeric: true,
-    about: "The count, as a share of all transactions",
+    about: "The count, as a share of the selected transactions",
     cell: ({ support }) => percent(support),
   },
 ];
@@ -80,13 +76,43 @@ const ITEMSET_COLUMNS = [
 ];
 
 /**
+ * The order that the URL asks for, or else the one that the service gives.
+ * @param {"rule" | "itemset"} subject
+ * @param {ResultPage} page
+ */
+export function ordering(subject, { defaults }) {
+  const { params } = currentRoute();
+  const sort = params.get("sort") ?? `${defaults?.sort ?? (subject === "rule" ? "leverage" : "count")}`;
+  return { sort, order: params.get("order") ?? "desc" };
+}
+
+/**
+ * A column for a sort key that only the URL can choose.
+ * @param {string} sort
+ * @returns {Column<Result>}
+ */
+const sortColumn = (sort) => ({
+  title: capitalized(sort.replaceAll("_", " ")),
+  sort,
+  numeric: true,
+  cell: (result) => decimal(Reflect.get(result, sort) ?? null),
+});
+
+/**
  * @param {"rule" | "itemset"} subject
  * @param {ResultPage} page
  * @param {Spotlight} spotlight
  */
 export function resultTable(subject, page, spotlight) {
-  const { params } = currentRoute();
-  const columns = /** @type {Column<Result>[]} */ (subject === "rule" ? RULE_COLUMNS : ITEMSET_COLUMNS);
+  const { sort, order } = ordering(subject, page);
+  const usual = /** @type {Column<Result>[]} */ (subject === "rule" ? RULE_COLUMNS : ITEMSET_COLUMNS);
+  const isExtra = !usual.some((column) => column.sort === sort) && page.data.some((row) => sort in row);
+  const columns = isExtra ? [...usual, sortColumn(sort)] : usual;
+  /** @param {string} chosen */
+  function onSort(chosen) {
+    const now = ordering(subject, page);
+    refine({ sort: chosen, order: now.sort === chosen && now.order === "desc" ? "asc" : "desc" });
+  }
   /** @type {Map<HTMLElement, string>} */
   const rows = new Map();
   spotlight.inTable = (result) => {
@@ -94,11 +120,7 @@ export function resultTable(subject, page, spotlight) {
     for (const [row, id] of rows) row.classList.toggle("lit", id === wanted);
   };
   const element = table("Results", columns, page.data, {
-    sorting: {
-      sort: params.get("sort") ?? (subject === "rule" ? "leverage" : "count"),
-      order: params.get("order") ?? "desc",
-      onSort: (sort, order) => refine({ sort, order }),
-    },
+    sorting: { sort, order, onSort },
     onRow(row, result) {
       rows.set(row, identity(result));
       for (const type of ["pointerenter", "focusin"])
@@ -107,5 +129,5 @@ export function resultTable(subject, page, spotlight) {
     },
   });
   element.classList.add("results");
-  return [element, pager(page, (offset) => go({ offset: offset || null }))];
+  return [element, pager(page, offsetParam), glossary(columns)];
 }

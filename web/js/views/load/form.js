@@ -1,112 +1,105 @@
-// The controls that correct a reading. Each change yields the reading parameters to try next.
+// The controls that correct a reading. They are made once and then kept up to date, so that an answer
+// from the service never takes away a menu that is open or text that is being typed.
 
-import { h } from "../../lib/dom.js";
+import { fill, h, named } from "../../lib/dom.js";
 import { capitalized } from "../../lib/format.js";
-import { merge, pick } from "../../lib/query.js";
-import { field, input, select } from "../../ui/controls.js";
-import { LAYOUTS, ROLES, ROLE_PARAMS } from "./vocabulary.js";
-/** @import { DataColumn } from "../../api/types.js" */
+import { labelOf } from "../../lib/labels.js";
+import { field, input, lines, select, setChoices, showValue } from "../../ui/controls.js";
+import { CHOICES, LAYOUTS, ROLES, appliesTo, roleIn, roleLabel } from "./vocabulary.js";
+/** @import { Draft } from "./draft.js" */
 
-/** @typedef {(reading: URLSearchParams) => void} OnChange */
+/** @typedef {[value: string, label: string]} Choice */
 
-/** The parameters that cut a file into rows. When one changes, the columns are guessed afresh. */
-const FILE_PARAMS = ["delimiter", "header", "skip_rows", "encoding", "sheet"];
+/** For a workbook that could not be read, and so has not told its sheets' names. @type {Choice[]} */
+const POSITIONS = Array.from({ length: 12 }, (_, at) => [`${at + 1}`, `Sheet number ${at + 1}`]);
 
-/** @type {[string, string]} */
-const GUESS = ["", "Guess"];
+/** The layout, and a role for each column. @param {Draft} draft */
+export function readingForm(draft) {
+  /** @type {Choice[]} */
+  const layouts = Object.entries(LAYOUTS).map(([name, about]) => [name, capitalized(about)]);
+  const layout = select([["", "Guess"], ...layouts], "", draft.setLayout);
+  const roles = h("div.roles", { role: "group", ariaLabel: "Columns" });
+  /** @type {HTMLSelectElement[]} */
+  let menus = [];
 
-/**
- * @param {URLSearchParams} reading
- * @param {DataColumn[]} columns
- * @param {OnChange} onChange
- */
-export function readingForm(reading, columns, onChange) {
-  const layouts = Object.entries(LAYOUTS).map(
-    ([name, about]) => /** @type {[string, string]} */ ([name, capitalized(about)]),
-  );
-  const layout = select([GUESS, ...layouts], reading.get("layout") ?? "", (layout) =>
-    // Whether the first row is a header depends on the layout, so that is guessed again too.
-    onChange(merge(pick(reading, FILE_PARAMS), { layout, header: null })),
-  );
-  layout.name = "layout";
-  const roles = columns.map((column) => roleField(column, reading, onChange));
-  return [
-    field("Each row is", layout),
-    roles.length > 0 && h("div.roles", { role: "group", ariaLabel: "Columns" }, ...roles),
-  ];
+  function show() {
+    const [reading, columns] = [draft.reading(), draft.columns()];
+    showValue(layout, reading.get("layout") ?? "");
+    if (menus.length !== columns.length || columns.some(({ name }, at) => menus[at].name !== name)) {
+      menus = columns.map(({ name }) =>
+        Object.assign(
+          select([], "", (role) => draft.setRole(name, role)),
+          { name },
+        ),
+      );
+      fill(roles, ...menus.map((menu) => field(named(menu.name), menu)));
+    }
+    columns.forEach((column, at) => {
+      const role = roleIn(column, reading);
+      const choices = new Set([...(ROLES[layout.value] ?? []), role]);
+      setChoices(
+        menus[at],
+        [...choices].map((choice) => [choice, roleLabel(choice)]),
+      );
+      showValue(menus[at], role);
+    });
+  }
+  return { element: h("div.stack", {}, field(labelOf("layout"), layout), roles), show };
 }
 
-/**
- * @param {DataColumn} column
- * @param {URLSearchParams} reading
- * @param {OnChange} onChange
- */
-function roleField({ name, role }, reading, onChange) {
-  const layout = reading.get("layout");
-  const unfit = [layout === "table" ? "item" : "field", layout === "lines" ? "repeat" : "quantity"];
-  const choices = Object.entries(ROLES).filter(([choice]) => choice === role || !unfit.includes(choice));
-  // After a failed reading, the parameters are newer than the columns.
-  const asked = [...ROLE_PARAMS].find(([, param]) => reading.getAll(param).includes(name))?.[0];
-  const control = select(choices, asked ?? role, (chosen) => onChange(withRole(reading, name, chosen)));
-  control.name = `role-${name}`;
-  return field(name, control);
-}
-
-/**
- * @param {URLSearchParams} reading
- * @param {string} column
- * @param {string} role
- */
-function withRole(reading, column, role) {
-  const next = new URLSearchParams(reading);
-  for (const param of [...ROLE_PARAMS.values(), "keep_column", "split_column"]) next.delete(param, column);
-  if (reading.get("layout") === "table" && !next.has("split_column")) next.delete("item_separator");
-  const param = ROLE_PARAMS.get(role);
-  // Where items are spread over columns, every column with no other role holds them.
-  const spread = reading.get("layout") !== "lines" && !reading.has("item_column");
-  if (!param || (role === "item" && spread)) next.append("keep_column", column);
-  else if (["item", "quantity", "repeat"].includes(role)) next.set(param, column);
-  else next.append(param, column);
-  return next;
-}
-
-/**
- * The parameters that still make sense once the one called `name` changes.
- * @param {URLSearchParams} reading
- * @param {string} name
- */
-function keptOnChange(reading, name) {
-  if (name === "sheet") return undefined;
-  return FILE_PARAMS.includes(name) ? pick(reading, [...FILE_PARAMS, "layout"]) : reading;
-}
-
-/**
- * The settings that few files need.
- * @param {URLSearchParams} reading
- * @param {OnChange} onChange
- */
-export function fileSettings(reading, onChange) {
-  const layout = reading.get("layout");
+/** The settings that few files need. @param {Draft} draft */
+export function fileSettings(draft) {
   /** @param {string} name */
-  const setter = (name) => (/** @type {string} */ value) =>
-    onChange(merge(keptOnChange(reading, name), { [name]: value }));
-  /** @type {(name: string, label: string, placeholder?: string) => HTMLElement} */
-  const text = (name, label, placeholder = "Guess") =>
-    field(label, input({ name, placeholder, value: reading.get(name) ?? "" }, setter(name)));
-  /** @type {(name: string, label: string, choices: [string, string][]) => HTMLElement} */
-  const choice = (name, label, choices) =>
-    field(label, Object.assign(select(choices, reading.get(name) ?? choices[0][0], setter(name)), { name }));
-  return [
-    choice("header", "First row", [GUESS, ["true", "Column names"], ["false", "Data"]]),
-    text("skip_rows", "Rows to skip"),
-    text("delimiter", "Delimiter"),
-    text("encoding", "Encoding", "utf-8"),
-    text("sheet", "Sheet"),
-    choice("fold_case", "Letter case", [
-      ["false", "Keep"],
-      ["true", "Lower"],
-    ]),
-    layout === "table" && text("bins", "Bins for numbers", "4"),
-    (layout === "baskets" || layout === "lines") && text("item_separator", "Separator in a cell", "None"),
+  const setter = (name) => (/** @type {string | string[]} */ value) => draft.correct({ [name]: value });
+  /** @param {string} name */
+  const choice = (name) => setting(name, select(Object.entries(CHOICES[name]), "", setter(name)));
+  /** @param {string} name */
+  const text = (name) => setting(name, input({ placeholder: "Guess" }, setter(name)));
+  /** @type {(name: string, help: string) => ReturnType<typeof setting>} */
+  const list = (name, help) => setting(name, lines(setter(name)), `${help} One on each line.`);
+
+  const sheets = select([["", "Guess"], ...POSITIONS], "", setter("sheet"));
+  const sheet = setting("sheet", sheets);
+  const settings = [
+    sheet,
+    choice("header"),
+    text("skip_rows"),
+    text("delimiter"),
+    choice("encoding"),
+    choice("fold_case"),
+    text("item_separator"),
+    choice("fill_down"),
+    list("mark", "Such as yes. Any other cell means that the item is not there."),
+    list("bins", "A number of bins, or a column’s edges, as in age:20,30,65."),
+    list("drop", "A column and a value, as in status=canceled."),
+    list("missing", "An empty cell always does."),
   ];
+  let hasSheets = true;
+
+  return {
+    element: h("div.pair", {}, ...settings.map(({ element }) => element)),
+    show() {
+      const reading = draft.reading();
+      for (const { name, control, element } of settings) {
+        element.hidden = !appliesTo(name, reading.get("layout"));
+        showValue(control, reading.getAll(name).join("\n") || (name === "fold_case" ? "false" : ""));
+      }
+      sheet.element.hidden = !hasSheets;
+    },
+    /** @param {string[]} names None if the file is no workbook. */
+    setSheets(names) {
+      hasSheets = names.length > 0;
+      setChoices(
+        sheets,
+        names.toSorted().map((name) => [name, name]),
+      );
+    },
+  };
 }
+
+/**
+ * @param {string} name
+ * @param {Parameters<typeof showValue>[0]} control
+ * @param {string} [help]
+ */
+const setting = (name, control, help) => ({ name, control, element: field(labelOf(name), control, help) });

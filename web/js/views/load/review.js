@@ -1,178 +1,154 @@
 // Shows how a file would be read, lets the user correct that, and then stores it.
 
-import { ApiError, datasetUrl, hasCode, send } from "../../api/client.js";
-import { fill, h } from "../../lib/dom.js";
-import { brief, capitalized, fileSize, integer } from "../../lib/format.js";
-import { lists, merge, query, withQuery } from "../../lib/query.js";
-import { unit } from "../../lib/results.js";
-import { href } from "../../lib/route.js";
-import { button, field } from "../../ui/controls.js";
+import { ApiError, hasCode, readStart, send } from "../../api/client.js";
+import { fill, h, named } from "../../lib/dom.js";
+import { fileSize } from "../../lib/format.js";
+import { merge, query, withQuery } from "../../lib/query.js";
+import { button } from "../../ui/controls.js";
 import { curlButton } from "../../ui/curl.js";
-import { card, figures, pageHeader } from "../../ui/parts.js";
+import { card, pageHeader } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
-import { prose } from "../../ui/states.js";
-import { transactionTable } from "../detail/transactions.js";
+import { emptyState } from "../../ui/states.js";
+import { draftReading } from "./draft.js";
 import { fileSettings, readingForm } from "./form.js";
-import { inWords, readingNotes } from "./vocabulary.js";
-/** @import { DataColumn, Dataset, Problem } from "../../api/types.js" */
-/** @import { Report } from "../../ui/region.js" */
+import { HEAD_BYTES, halfOf, headOf, isBinary } from "./head.js";
+import { ambiguity, headNotice, preview } from "./preview.js";
+import { saveForm } from "./save.js";
+import { sheetNames } from "./vocabulary.js";
+/** @import { Dataset } from "../../api/types.js" */
 
-const ID_PATTERN = "[A-Za-z0-9][A-Za-z0-9._\\-]{0,63}";
+/**
+ * @param {Blob} file
+ * @param {URLSearchParams} reading
+ * @param {AbortSignal} signal
+ * @param {import("../../ui/region.js").Report} report
+ * @returns {Promise<Dataset>}
+ */
+const dryRun = (file, reading, signal, report) =>
+  send(
+    { method: "POST", url: withQuery("/v1/datasets", merge(reading, { dry_run: true })), file },
+    signal,
+    report,
+  );
 
-/** A valid dataset id that resembles a file's name. @param {string} fileName */
-const suggestedId = (fileName) =>
-  fileName
-    .replace(/(\.[a-z]+)+$/i, "")
-    .match(/[A-Za-z0-9][\w.-]*/g)
-    ?.join("-")
-    .slice(0, 64) ?? "dataset";
+/**
+ * Whether the second half of a head adds to the previewed orders, or starts few new ones. Then orders'
+ * lines lie apart, or they are very long, and the rest of the file is likely to have more of them.
+ * @param {Blob} head
+ * @param {Dataset} dataset What was read from it.
+ * @param {AbortSignal} signal
+ */
+async function cutsOrders(head, { read_as, preview, transactions }, signal) {
+  if (read_as.layout !== "lines") return false;
+  const half = await dryRun(await halfOf(head), query(read_as), signal, () => {}).catch(() => null);
+  signal.throwIfAborted();
+  if (!half || half.transactions > transactions * (2 / 3)) return true;
+  return JSON.stringify(half.preview) !== JSON.stringify(preview);
+}
 
 /**
  * @param {File} file
- * @param {() => void} onDiscard
  * @param {AbortSignal} lifetime
  */
-export function reviewPage(file, onDiscard, lifetime) {
-  const [outcome, saving] = [region(lifetime), region(lifetime)];
-  const [form, settings] = [h("div.stack"), h("div.pair")];
-  const more = h("details.more", {}, h("summary", {}, "File settings"), settings);
-  const name = h("input", {
-    value: suggestedId(file.name),
-    required: true,
-    pattern: ID_PATTERN,
-    spellcheck: false,
-  });
-  name.title = "Letters, digits, dots, dashes and underscores";
-  const submit = h("button.button.primary", {}, "Save and explore");
-  let reading = query({});
-  /** @type {DataColumn[]} */
-  let columns = [];
+export function reviewPage(file, lifetime) {
+  const draft = draftReading(onCorrected);
+  const [form, settings] = [readingForm(draft), fileSettings(draft)];
+  const more = h("details.more", {}, h("summary", {}, "File settings"), settings.element);
+  const controls = h("div", {}, form.element, more);
+  const save = saveForm(
+    file,
+    draft.reading,
+    (isSaving) => (controls.inert = again.disabled = isSaving),
+    lifetime,
+  );
+  const again = button("Guess again", draft.reset, { tone: "quiet" });
+  const [notice, outcome] = [h("div"), region(lifetime)];
+  /** What a preview sends. @type {Blob | undefined} */
+  let sample;
 
-  /** @type {(method: string, url: string, signal: AbortSignal, report: Report) => Promise<Dataset>} */
-  const upload = (method, url, signal, report) =>
-    send({ method, url, file }, signal, (share) =>
-      share < 1 ? report("Uploading", share) : report("Reading", null),
+  function showForm() {
+    form.show();
+    settings.show();
+  }
+
+  /** A large file that cannot be cut is sent again only on request, for any number of corrections. */
+  function onCorrected() {
+    showForm();
+    if (!sample || sample.size <= HEAD_BYTES) return showPreview();
+    save.allow(false);
+    const update = button("Update the preview", showPreview, { tone: "primary" });
+    const why = h(
+      "p",
+      {},
+      `A preview sends all ${fileSize(file.size)} again, so make your other corrections first.`,
     );
-  const creation = () => withQuery("/v1/datasets", merge(reading, { id: name.value }));
-
-  /** @param {URLSearchParams} params */
-  function showForm(params) {
-    reading = params;
-    fill(form, ...readingForm(reading, columns, tryReading));
-    fill(settings, ...fileSettings(reading, tryReading));
+    outcome.load(async () => h("div.card", {}, emptyState("The reading has changed", why, update)));
   }
 
-  /** @param {URLSearchParams} params */
-  function tryReading(params) {
-    reading = params;
-    submit.disabled = true;
-    outcome.load(async (signal, report) => {
-      try {
-        const dataset = await upload(
-          "POST",
-          withQuery("/v1/datasets", merge(params, { dry_run: true })),
-          signal,
-          report,
-        );
-        columns = dataset.columns;
-        showForm(query(dataset.read_as));
-        submit.disabled = false;
-        return preview(dataset);
-      } catch (error) {
-        if (!(error instanceof ApiError)) throw error;
-        showForm(params);
-        if (error.problem.readings?.length)
-          return ambiguity(error.problem, (chosen) => tryReading(merge(params, lists(chosen))));
-        more.open ||= hasCode(error, "unreadable_data");
-        throw error;
+  function showPreview() {
+    save.allow(false);
+    outcome.load(tryReading);
+  }
+
+  function previewWhole() {
+    if (controls.inert) return;
+    sample = file;
+    fill(notice);
+    showPreview();
+  }
+
+  /** @type {import("../../ui/region.js").Loader} */
+  async function tryReading(signal, report) {
+    if (!sample) {
+      const start = await readStart(file, HEAD_BYTES);
+      sample ??= headOf(file, start);
+      if (!isBinary(start)) settings.setSheets([]);
+      showForm();
+    }
+    fill(notice, sample !== file && headNotice(sample, previewWhole));
+    try {
+      const dataset = await dryRun(sample, draft.chosen(), signal, report);
+      if (sample !== file && (await cutsOrders(sample, dataset, signal))) {
+        sample = file;
+        return tryReading(signal, report);
       }
-    });
+      signal.throwIfAborted();
+      draft.learn(dataset);
+      settings.setSheets(sheetNames(dataset));
+      showForm();
+      save.allow(true);
+      return preview(dataset, sample !== file);
+    } catch (error) {
+      if (signal.aborted || !(error instanceof ApiError)) throw error;
+      if (hasCode(error, "invalid_parameter") && draft.forgetColumns()) return tryReading(signal, report);
+      if (error.problem.readings?.length) return ambiguity(error.problem, adopt);
+      more.open ||= hasCode(error, "unreadable_data");
+      throw error;
+    }
   }
 
-  /** @param {{ replace: boolean }} intent */
-  const save = ({ replace }) =>
-    saving.load(async (signal, report) => {
-      const [method, url] = replace ? ["PUT", datasetUrl(name.value, "", reading)] : ["POST", creation()];
-      try {
-        location.hash = href((await upload(method, url, signal, report)).id);
-        return null;
-      } catch (error) {
-        if (!hasCode(error, "already_exists")) throw error;
-        const confirm = button("Replace it", () => name.reportValidity() && save({ replace: true }), {
-          tone: "danger",
-        });
-        return h(
-          "div.problem",
-          { role: "alert" },
-          `A dataset is already named ${name.value}. Choose another name, or replace it.`,
-          confirm,
-        );
-      }
-    });
-
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    save({ replace: false });
+  /** An answer to the service's question is a request to see it. @param {URLSearchParams} reading */
+  function adopt(reading) {
+    draft.adopt(reading);
+    if (sample && sample.size > HEAD_BYTES) showPreview();
   }
 
-  // An offer to replace a dataset is for the name that it was made for.
-  name.oninput = () => saving.load(async () => null);
-  showForm(reading);
-  tryReading(reading);
-  const curl = curlButton(() => [{ about: "Load the file this way", url: creation(), file: file.name }]);
+  onCorrected();
+  const curl = curlButton(() => [{ about: "Load the file this way", url: save.creation(), file: file.name }]);
   return h(
     "div",
     {},
     pageHeader(
-      file.name,
+      named(file.name),
       `${fileSize(file.size)}. Check how it was read; nothing is stored until you save.`,
       curl,
-      button("Discard", onDiscard),
+      h("a.button", { href: "#/" }, "Discard"),
     ),
     h(
       "div.with-sidebar.wide",
       {},
-      h(
-        "div.stack",
-        {},
-        h("div.card", {}, h("form.inline-form", { onsubmit }, field("Name", name), submit), saving.element),
-        card({ title: "Reading" }, form, more),
-      ),
-      outcome.element,
+      h("div.stack", {}, save.element, card({ title: "Reading", action: again }, controls)),
+      h("div.stack", {}, notice, outcome.element),
     ),
-  );
-}
-
-/** @param {Dataset} dataset */
-const preview = (dataset) =>
-  h(
-    "div.stack",
-    {},
-    figures([
-      [`${capitalized(unit(dataset))}s`, integer(dataset.transactions)],
-      ["Distinct items", integer(dataset.items)],
-      [`Items per ${unit(dataset)}`, brief(dataset.occurrences / dataset.transactions)],
-    ]),
-    card({ title: "Preview" }, readingNotes(dataset), transactionTable(dataset.preview)),
-  );
-
-/**
- * @param {Problem} problem
- * @param {(reading: URLSearchParams) => void} onChoose
- */
-function ambiguity({ detail, readings = [] }, onChoose) {
-  const choices = readings.map((text) => {
-    const reading = new URLSearchParams(text);
-    return h(
-      "button.choice",
-      { onclick: () => onChoose(reading) },
-      h("strong", {}, inWords(reading)),
-      h("code.muted", {}, text),
-    );
-  });
-  return card(
-    { title: "Which reading is right?", about: h("span", {}, ...prose(detail)) },
-    h("div.choices", {}, ...choices),
   );
 }

@@ -1,0 +1,55 @@
+// The main path in Firefox, which Playwright cannot drive as Debian builds it, but WebDriver BiDi can.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { ROOT, eventually, installed, startService } from "./harness.js";
+
+const [service, browser] = await Promise.all([
+  startService(),
+  puppeteer.launch({ browser: "firefox", executablePath: installed("firefox-esr"), timeout: 120_000 }),
+]);
+after(() => Promise.all([service.stop(), browser.close()]));
+
+test("a file is loaded and explored, down to a rule, an export and a cart", async () => {
+  const page = await browser.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  const texts = (selector) => page.$$eval(selector, (all) => all.map((element) => element.textContent));
+  const click = (selector) => page.locator(selector).click();
+  await page.setViewport({ width: 1280, height: 900 });
+  await page.goto(service.url);
+
+  await (await page.waitForSelector("input[type=file]")).uploadFile(`${ROOT}/examples/groceries.csv`);
+  await click("form button:enabled");
+  await page.waitForSelector(".findings a");
+  const { transactions } = await service.get("/v1/datasets/groceries");
+  assert.equal((await texts(".figures dd"))[0], transactions.toLocaleString("en"));
+
+  await click(".tabs [name=rules]");
+  await (await page.waitForSelector(".threshold input[type=text]")).type("2%\n");
+  const { data, total } = await service.get("/v1/datasets/groceries/rules?min_support=2%25");
+  const first = [...data[0].antecedent, ...data[0].consequent];
+  await eventually(
+    () => texts("figcaption").then(([text]) => text.startsWith(`Showing all ${total}.`)),
+    true,
+  );
+  assert.deepEqual(await texts(".results tbody tr:first-child .item"), first);
+
+  await click(".dot:nth-last-of-type(2)");
+  await eventually(() => texts(".statement .item"), first);
+  await click("dialog [name=close]");
+  await click(".page-header button:last-child");
+  const link = await (await page.waitForSelector("a[download$=ndjson]")).evaluate((a) => a.href);
+  assert.equal((await (await fetch(link)).text()).trim().split("\n").length, total);
+  await click("dialog [name=close]");
+
+  await click(".tabs [name=cart]");
+  await (await page.waitForSelector("aside input")).type("pasta\n");
+  const offers = await service.get("/v1/datasets/groceries/recommendations?item=pasta");
+  await eventually(
+    () => texts(".offers h3"),
+    offers.data.map(({ item }) => item),
+  );
+  assert.deepEqual(faults, []);
+});

@@ -1,0 +1,95 @@
+// Names a file's dataset, and stores it.
+
+import { datasetUrl, hasCode, send } from "../../api/client.js";
+import { h } from "../../lib/dom.js";
+import { merge, withQuery } from "../../lib/query.js";
+import { href } from "../../lib/route.js";
+import { button, field } from "../../ui/controls.js";
+import { region } from "../../ui/region.js";
+/** @import { Dataset } from "../../api/types.js" */
+
+const ID_PATTERN = "[A-Za-z0-9][A-Za-z0-9._\\-]{0,63}";
+
+/** A valid dataset id that resembles a file's name. @param {string} fileName */
+const suggestedId = (fileName) =>
+  fileName
+    .replace(/(\.[a-z]+)+$/i, "")
+    .match(/[A-Za-z0-9][\w.-]*/g)
+    ?.join("-")
+    .slice(0, 64) ?? "dataset";
+
+/**
+ * @param {File} file
+ * @param {() => URLSearchParams} reading
+ * @param {(isSaving: boolean) => void} onBusy
+ * @param {AbortSignal} lifetime
+ */
+export function saveForm(file, reading, onBusy, lifetime) {
+  const saving = region(lifetime);
+  const name = h("input", {
+    value: suggestedId(file.name),
+    required: true,
+    pattern: ID_PATTERN,
+    spellcheck: false,
+  });
+  const submit = h("button.button.primary", {}, "Save and explore");
+  const creation = () => withQuery("/v1/datasets", merge(reading(), { id: name.value }));
+  let isShown = false;
+
+  /** @param {boolean} isSaving */
+  function setBusy(isSaving) {
+    name.readOnly = isSaving;
+    submit.disabled = isSaving || !isShown;
+    onBusy(isSaving);
+  }
+
+  /** @param {{ replace: boolean }} intent */
+  function save({ replace }) {
+    if (submit.disabled || !name.reportValidity()) return;
+    saving.load(async (signal, report) => {
+      const [method, url] = replace ? ["PUT", datasetUrl(name.value, "", reading())] : ["POST", creation()];
+      setBusy(true);
+      try {
+        /** @type {Dataset} */
+        const { id } = await send({ method, url, file }, signal, report);
+        location.hash = href(id);
+        return null;
+      } catch (error) {
+        setBusy(false);
+        if (!hasCode(error, "already_exists")) throw error;
+        return h(
+          "div.problem",
+          { role: "alert" },
+          `A dataset is already named ${name.value}. Choose another name, or replace it.`,
+          button("Replace it", () => save({ replace: true }), { tone: "danger" }),
+        );
+      }
+    });
+  }
+
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    save({ replace: false });
+  }
+
+  // An offer to replace a dataset, or to try again, is for the name and the reading that it was made for.
+  const withdraw = () => saving.load(async () => null);
+  name.oninput = withdraw;
+  const help = h("p.help", {}, "Letters, digits, dots, dashes and underscores.");
+  return {
+    element: h(
+      "div.card",
+      {},
+      h("form.inline-form", { onsubmit }, field("Name", name), submit, help),
+      saving.element,
+    ),
+    creation,
+    /** Only a reading that is on show can be saved. @param {boolean} shown */
+    allow(shown) {
+      isShown = shown;
+      submit.disabled = !shown;
+      withdraw();
+    },
+  };
+}
