@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { denseBaskets } from "./fixtures.js";
-import { button, enter, eventually, listed, startBrowser, startService, visit } from "./harness.js";
+import { button, enter, eventually, exported, listed, startBrowser, startService, visit } from "./harness.js";
 
 const [service, browser] = await Promise.all([startService({ flags: ["--threads", "1"] }), startBrowser()]);
 after(() => Promise.all([service.stop(), browser.close()]));
@@ -81,4 +81,21 @@ test("a refusal names the page's controls, not the API's parameters", async (t) 
   assert.doesNotMatch(message, /_|\^/);
   await enter(page, "Size limit", "10");
   await eventually(() => listed(page), ["tea"]);
+});
+
+test("a job and an export keep the order that chooses the top results", async (t) => {
+  await service.store("few", denseBaskets(200, 8));
+  const view = "rules?min_count=20&top=3&sort=confidence&order=asc";
+  const { data } = await service.get(`/v1/datasets/few/${view}`);
+  const caption = (rule) => `${rule.antecedent.join(" + ")} → ${rule.consequent.join(" + ")}`;
+  const page = await visit(t, browser, service.url);
+  // The direct request is never answered.
+  await page.route("**/v1/datasets/few/rules?*", () => {}, { times: 1 });
+  await page.goto(`${service.url}/#/few/${view}`);
+  await eventually(() => listed(page), data.map(caption));
+  const lines = (await exported(page, "NDJSON")).trim().split("\n");
+  assert.deepEqual(
+    lines.map((line) => caption(JSON.parse(line))),
+    data.map(caption),
+  );
 });

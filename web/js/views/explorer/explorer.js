@@ -165,7 +165,7 @@ function describe({ total, most_frequent, defaults, min_count, transactions }, s
   const base = counted(transactions, noun);
   if (total === 0) return `${counted(total, subject)} in ${base}`;
   const top = Number(defaults?.top ?? apiParams().get("top"));
-  const cut = (total === most_frequent && "most frequent") || (total === top && "best");
+  const cut = (total === most_frequent && "most frequent") || (total === top && "top");
   const results = cut && total > 1 ? `The ${integer(total)} ${cut} ${subject}s` : counted(total, subject);
   return `${results}, each in at least ${integer(min_count)} of ${base}`;
 }
