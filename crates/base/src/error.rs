@@ -17,6 +17,7 @@ pub enum Code {
     NotFound,
     MethodNotAllowed,
     AlreadyExists,
+    DuplicateTransactions,
     NoResults,
     StaleVersion,
     Canceled,
@@ -42,6 +43,7 @@ impl Code {
             Self::NotFound => (404, "Not found"),
             Self::MethodNotAllowed => (405, "Method not allowed"),
             Self::AlreadyExists => (409, "Already exists"),
+            Self::DuplicateTransactions => (409, "Another part has these transactions"),
             Self::NoResults => (409, "The job has no results"),
             Self::StaleVersion => (409, "The dataset was replaced"),
             Self::Canceled => (409, "Canceled"),
@@ -113,6 +115,12 @@ impl Error {
     /// Says what to do instead.
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Says which of several inputs it is about.
+    pub fn within(mut self, input: &str) -> Self {
+        self.0.detail = format!("{input}: {}", self.0.detail);
         self
     }
 

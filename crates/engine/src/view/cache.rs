@@ -3,7 +3,7 @@
 use super::chosen::View;
 use super::filter::{Filter, Prepared};
 use super::selection::Selection;
-use crate::dataset::{Dataset, Levels, Overview, Period, ProductTable};
+use crate::dataset::{Dataset, Level, Levels, Overview, Period, ProductTable};
 use crate::params::Parameters;
 use basketry_base::budget::{Reclaim, Work};
 use basketry_base::error::Result;
@@ -35,6 +35,11 @@ impl Views {
 
     pub fn dataset(&self) -> &Arc<Dataset> {
         &self.data.dataset
+    }
+
+    /// What the products are called.
+    pub fn item_level(&self) -> &Level {
+        &self.data.levels[Levels::ITEMS]
     }
 
     pub fn overview(&self, work: &Work) -> Result<Overview> {

@@ -6,4 +6,5 @@ mod insights;
 mod lengths;
 mod listings;
 mod measures;
+mod merge;
 mod recommendations;
