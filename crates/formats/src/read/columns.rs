@@ -47,6 +47,11 @@ impl Columns {
         &self.names[column]
     }
 
+    /// Whether a column has exactly this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
     pub fn written(&self, column: usize) -> &str {
         &self.written[column]
     }

@@ -7,17 +7,23 @@
 mod assemble;
 mod block;
 mod columns;
+mod fixed;
 mod format;
 mod guess;
 mod layout;
 mod limits;
 mod notes;
 mod options;
+mod parts;
 mod plan;
+mod products;
 mod report;
 mod value;
 
+pub use fixed::FixedReading;
 pub use options::{Layout, Options, READING_PARAMS};
+pub use parts::{read_first_part, read_parts};
+pub use products::{ProductColumns, ProductReading, TABLE_PARAMS, read_products, unlisted_products};
 pub use report::{Column, Preview, Report, Role};
 
 use basketry_base::budget::Work;

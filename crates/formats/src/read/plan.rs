@@ -55,6 +55,10 @@ pub struct Plan {
     pub bins: usize,
     /// Columns with bin edges of their own.
     pub edges: Vec<(usize, Vec<f64>)>,
+    /// In a later part, the columns that the first one binned, with the names of their bins.
+    pub fixed_bins: Vec<(usize, Vec<String>)>,
+    /// How many transactions other parts have. Rare conflicts in an attribute are rare among all of them.
+    pub earlier_transactions: usize,
 }
 
 impl Plan {
@@ -110,6 +114,8 @@ impl Plan {
             width: if is_ragged { usize::MAX } else { width },
             edges: bins.edges.into_iter().map(with_column).collect::<Result<_>>()?,
             bins: bins.count,
+            fixed_bins: Vec::new(),
+            earlier_transactions: 0,
             missing: options.missing.clone(),
             keeps_points: has_lists,
             folds_case: options.fold_case,

@@ -2,11 +2,10 @@
 
 use super::Options;
 use super::plan::Plan;
-use basketry_engine::dataset::Dataset;
+use basketry_engine::dataset::{Dataset, Level};
 use basketry_engine::page::Note;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BinaryHeap;
 
 /// How the data was read. Its size is bounded, whatever the data's.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -61,44 +60,48 @@ pub struct Preview {
 
 impl Report {
     pub(super) fn new(read_as: Options, plan: &Plan, dataset: &Dataset, notes: Vec<Note>) -> Self {
+        // The cells of a basket with no header are in no column worth listing.
+        let is_listed = |&at: &usize| {
+            plan.width < usize::MAX || plan.roles[at] != Role::Item || !plan.columns.written(at).is_empty()
+        };
+        let columns = (0..plan.roles.len()).filter(is_listed).take(1000).map(|at| Column {
+            name: plan.columns.name(at).to_owned(),
+            role: plan.roles[at],
+            values: Vec::new(),
+            distinct: None,
+        });
+        let mut report = Self { read_as, columns: columns.collect(), notes, preview: Vec::new() };
+        report.follow(dataset, None);
+        report
+    }
+
+    /// Takes the preview and the columns' values from `dataset`, whose products have their names at `level`.
+    pub fn follow(&mut self, dataset: &Dataset, level: Option<&Level>) {
         // Long names shorten the lists, so that they cannot swell the report.
         let mut room = 1usize << 20;
         let mut first = |names: &mut dyn Iterator<Item = &str>| -> Vec<String> {
             let fits = |name: &&str| room.checked_sub(name.len()).inspect(|&left| room = left).is_some();
             names.take(100).take_while(fits).map(str::to_owned).collect()
         };
-        let name = |&item: &u32| dataset.names.get(item as usize);
+        let names = level.map_or(&dataset.names, |level| level.values(dataset));
         let preview = dataset.rows.iter().take(10).enumerate().map(|(position, row)| {
-            let mut least = BinaryHeap::new();
-            for &item in row {
-                least.push(item);
-                if least.len() > 100 {
-                    least.pop();
-                }
-            }
-            let items = first(&mut least.into_sorted_vec().iter().map(name));
-            Preview { id: dataset.id(position).into_owned(), items, length: row.len() }
+            let mut items = Vec::from_iter(row.iter().map(|&it| level.map_or(it, |level| level.of(it))));
+            items.sort_unstable();
+            items.dedup();
+            let shown = first(&mut items.iter().map(|&item| names.get(item as usize)));
+            Preview { id: dataset.id(position).into_owned(), items: shown, length: items.len() }
         });
-        let preview = preview.collect();
-        // The cells of a basket with no header are in no column worth listing.
-        let is_listed = |&at: &usize| {
-            plan.width < usize::MAX || plan.roles[at] != Role::Item || !plan.columns.written(at).is_empty()
-        };
-        let columns = (0..plan.roles.len()).filter(is_listed).take(1000).map(|at| {
-            let (column, role) = (plan.columns.name(at), plan.roles[at]);
-            let (values, distinct) = if let Some(attribute) =
-                dataset.attributes.iter().find(|it| it.name == column)
-            {
-                (first(&mut attribute.values.iter()), Some(attribute.values.len()))
-            } else if let Some(field) = dataset.fields.iter().find(|it| it.name == column) {
-                let value =
-                    |item| name(item).splitn(column.matches('=').count() + 2, '=').last().unwrap_or_default();
-                (first(&mut field.items.iter().map(value)), Some(field.items.len()))
-            } else {
-                (Vec::new(), (role == Role::Field).then_some(0))
-            };
-            Column { name: column.to_owned(), role, values, distinct }
-        });
-        Self { read_as, columns: columns.collect(), notes, preview }
+        self.preview = preview.collect();
+        for Column { name, role, values, distinct } in &mut self.columns {
+            (*values, *distinct) =
+                if let Some(attribute) = dataset.attributes.iter().find(|it| it.name == *name) {
+                    (first(&mut attribute.values.iter()), Some(attribute.values.len()))
+                } else if let Some(field) = dataset.fields.iter().find(|it| it.name == *name) {
+                    let value = |&item: &u32| field.value_of(dataset.names.get(item as usize));
+                    (first(&mut field.items.iter().map(value)), Some(field.items.len()))
+                } else {
+                    (Vec::new(), (*role == Role::Field).then_some(0))
+                };
+        }
     }
 }

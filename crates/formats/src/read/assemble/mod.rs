@@ -81,7 +81,8 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
     let mut names = merged.names;
     let has_gaps = groups.take_out_lines(&mut tally, work)?;
     let transactions = ids.as_ref().map_or(0, |ids| ids.len());
-    let is_common = |count: usize| count * 100 > transactions * MOST_CONFLICTS_PERCENT;
+    let is_common =
+        |count: usize| count * 100 > (transactions + plan.earlier_transactions) * MOST_CONFLICTS_PERCENT;
     tally.are_lines_apart = is_common(groups.runs().saturating_sub(transactions));
     let conflicts = groups.join(transactions, work)?;
     if let (true, Some(ids)) = (has_gaps, &mut ids) {

@@ -43,6 +43,11 @@ pub trait Source {
         None
     }
 
+    /// The column that is not in the file, but numbers its records.
+    fn position_column(&self) -> Option<usize> {
+        None
+    }
+
     /// What the last scan left out.
     fn notes(&self) -> Vec<Note> {
         Vec::new()

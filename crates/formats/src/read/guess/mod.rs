@@ -11,6 +11,7 @@ mod grouping;
 mod header;
 mod keys;
 mod kind;
+mod known;
 mod lines;
 mod onehot;
 mod products;
@@ -21,6 +22,8 @@ mod separators;
 mod sides;
 mod table;
 mod words;
+
+pub use known::frame;
 
 use super::columns::Columns;
 use super::format::{Format, Input, Source};

@@ -22,6 +22,25 @@ impl Scale {
         Self { bins: std::iter::once(below).chain(edges.iter().enumerate().map(bin)).collect() }
     }
 
+    /// The bins that have these names, as [`Self::equal_frequency`] gives them; other names are passed over. A
+    /// number that none of them holds gets the bin of its gap, so that no name is ever untrue.
+    pub fn named(names: &[String]) -> Self {
+        let mut known: Vec<_> = names.iter().filter_map(|name| Some((bounds(name)?, name))).collect();
+        known.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0));
+        // The least number that no bin holds yet, and how the name of a gap from there starts.
+        let (mut bins, mut next, mut opening) = (Vec::new(), f64::NEG_INFINITY, "(-inf".to_owned());
+        for ((least, end, holds_end), name) in known {
+            if next < least {
+                bins.push((next, format!("{opening},{least})")));
+            }
+            bins.push((least, name.clone()));
+            (next, opening) =
+                if holds_end { (end.next_up(), format!("({end}")) } else { (end, format!("[{end}")) };
+        }
+        bins.push((next, format!("{opening},inf)")));
+        Self { bins }
+    }
+
     /// About `count` bins with equally many rows each. A number that would fill a bin gets its own, and the
     /// rest share the others: plain quantiles of a column that is mostly 0 would put all of it in one.
     pub fn equal_frequency(numbers: &[Counted], count: usize) -> Self {
@@ -48,6 +67,19 @@ impl Scale {
         };
         Self { bins: bins.iter().enumerate().map(named).collect() }
     }
+}
+
+/// The least number of the bin with this name, its end, and whether it holds that too.
+fn bounds(name: &str) -> Option<(f64, f64, bool)> {
+    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+    let Some(range) = name.strip_prefix('[') else { return number(name).map(|only| (only, only, true)) };
+    let (least, end) = range.strip_suffix([')', ']'])?.split_once(',')?;
+    Some((number(least)?, number(end)?, range.ends_with(']')))
+}
+
+/// Whether this is the name of a bin of several numbers.
+pub fn is_range(name: &str) -> bool {
+    bounds(name).is_some_and(|(least, end, _)| least < end)
 }
 
 fn rows(numbers: &[Counted]) -> u64 {

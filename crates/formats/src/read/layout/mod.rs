@@ -6,6 +6,8 @@ mod lines;
 mod onehot;
 pub mod table;
 
+pub use bins::is_range;
+
 use super::assemble::Collector;
 use super::block::{Block, Row};
 use super::notes::Event;

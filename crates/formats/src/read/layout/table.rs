@@ -96,8 +96,12 @@ fn scales(
         let mut words = values.iter().map(|it| it.1).filter(|value| value::number(value, point).is_none());
         let has_one_word = words.next().is_none_or(|first| words.all(|word| word == first));
         let is_numeric = has_one_word || distinct.iter().map(|it| it.1).sum::<u64>() * 10 >= rows * 9;
+        if let Some((_, names)) = plan.fixed_bins.iter().find(|(binned, _)| *binned == column) {
+            scales[column] = Some((point, Scale::named(names)));
+            continue;
+        }
         let scale = match plan.edges.iter().find(|(with_edges, _)| *with_edges == column) {
-            Some(_) if distinct.is_empty() => {
+            Some(_) if distinct.is_empty() && plan.earlier_transactions == 0 => {
                 return Err(BINS.invalid(format!(
                     "gives edges for {:?}, which holds no numbers",
                     plan.columns.name(column)

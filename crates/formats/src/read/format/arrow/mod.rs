@@ -58,6 +58,10 @@ impl Source for Arrow {
         Some(self.nesting.names.clone())
     }
 
+    fn position_column(&self) -> Option<usize> {
+        self.nesting.position_column
+    }
+
     fn layout(&self) -> Option<Layout> {
         self.nesting.layout()
     }

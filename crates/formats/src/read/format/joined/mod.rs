@@ -75,6 +75,10 @@ impl Source for Joined<'_> {
         self.first.names()
     }
 
+    fn position_column(&self) -> Option<usize> {
+        self.first.position_column()
+    }
+
     fn layout(&self) -> Option<Layout> {
         self.first.layout()
     }

@@ -119,6 +119,13 @@ impl Source for Json<'_> {
         }
     }
 
+    fn position_column(&self) -> Option<usize> {
+        match &self.rows {
+            RecordKind::Objects(_, nesting) => nesting.position_column,
+            _ => None,
+        }
+    }
+
     fn layout(&self) -> Option<Layout> {
         match &self.rows {
             RecordKind::Lists => Some(Layout::Baskets),

@@ -71,6 +71,10 @@ impl Source for Parquet {
         Some(self.nesting.names.clone())
     }
 
+    fn position_column(&self) -> Option<usize> {
+        self.nesting.position_column
+    }
+
     fn layout(&self) -> Option<Layout> {
         self.nesting.layout()
     }
