@@ -198,11 +198,16 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798900068624655
+                version: 1798903084037853
                 transactions: 3
                 items: 3
                 occurrences: 7
-                created_at: 2027-01-02T14:27:48.624654Z
+                time: null
+                value: null
+                levels: []
+                parts: 1
+                products: null
+                created_at: 2027-01-02T15:18:04.037855Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -233,7 +238,7 @@ paths:
                 columns: []
                 notes:
                 - code: guessed
-                  message: Guessed layout="baskets", delimiter=",", header=false. A parameter overrides each.
+                  message: Guessed layout="baskets", delimiter=",", header="false". A parameter overrides each.
                 preview:
                 - id: '1'
                   items:
@@ -294,11 +299,16 @@ paths:
               example:
                 data:
                 - id: shop
-                  version: 1798900068635865
+                  version: 1798903084042256
                   transactions: 2
                   items: 3
                   occurrences: 3
-                  created_at: 2027-01-02T14:27:48.635864Z
+                  time: null
+                  value: null
+                  levels: []
+                  parts: 1
+                  products: null
+                  created_at: 2027-01-02T15:18:04.042259Z
                   read_as:
                     layout: baskets
                     delimiter: ','
@@ -354,7 +364,7 @@ paths:
       - Datasets
       summary: Create or replace a dataset
       description: |-
-        Readers see the old version or the new one, never a mix. The old one's jobs are removed.
+        Readers see the old version or the new one, never a mix. The old one's parts and jobs are removed, and its table of products stays.
 
         Example: `PUT /v1/datasets/shop?layout=baskets&header=false`
       operationId: put_dataset
@@ -540,11 +550,16 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798900068635865
+                version: 1798903084042256
                 transactions: 2
                 items: 3
                 occurrences: 3
-                created_at: 2027-01-02T14:27:48.635864Z
+                time: null
+                value: null
+                levels: []
+                parts: 1
+                products: null
+                created_at: 2027-01-02T15:18:04.042259Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -612,11 +627,16 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798900068635865
+                version: 1798903084042256
                 transactions: 2
                 items: 3
                 occurrences: 3
-                created_at: 2027-01-02T14:27:48.635864Z
+                time: null
+                value: null
+                levels: []
+                parts: 1
+                products: null
+                created_at: 2027-01-02T15:18:04.042259Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -668,6 +688,525 @@ paths:
       summary: Delete a dataset and its jobs
       description: 'Example: `DELETE /v1/datasets/shop`'
       operationId: delete_dataset
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/parts/{part}:
+    put:
+      tags:
+      - Parts and products
+      summary: Add or replace a part
+      description: |-
+        The body is a file, as for any upload. The first part creates the dataset and fixes how the later ones are read. The dataset gets a new version, and its jobs are removed.
+
+        Example: `PUT /v1/datasets/shop/parts/2017-12-30`
+      operationId: put_part
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: part
+        in: path
+        required: true
+        description: The name of the part.
+        schema:
+          type: string
+      - name: duplicates
+        in: query
+        description: 'What to do with a transaction id that another part has: `refuse` the part (the default), `replace` the other transaction for as long as this part exists, or count both as `separate`.'
+        schema:
+          type: string
+          enum:
+          - refuse
+          - replace
+          - separate
+      - name: layout
+        in: query
+        description: 'What one row is: a transaction''s items (`baskets`), an order line (`lines`), a transaction with a column for each item (`onehot`), or a record whose cells become `column=value` (`table`).'
+        schema:
+          type: string
+          enum:
+          - baskets
+          - lines
+          - onehot
+          - table
+      - name: delimiter
+        in: query
+        description: 'What separates cells: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: header
+        in: query
+        description: Whether the first row names the columns.
+        schema:
+          type: boolean
+      - name: skip_rows
+        in: query
+        description: Lines, or rows of a sheet, to skip before the header or data.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 1000000
+      - name: encoding
+        in: query
+        description: The encoding of text with no byte-order mark, such as `windows-1252`; UTF-8 by default.
+        schema:
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, by name or position from 1.
+        schema:
+          type: string
+      - name: transaction_column
+        in: query
+        description: The column of transaction ids, by name or position from 1. Several make one key.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: item_column
+        in: query
+        description: The column that holds an order line's item, or a basket's list.
+        schema:
+          type: string
+      - name: item_separator
+        in: query
+        description: 'What separates the items listed in one cell: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: quantity_column
+        in: query
+        description: An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.
+        schema:
+          type: string
+      - name: fill_down
+        in: query
+        description: Whether an order line with no id belongs to the order above it.
+        schema:
+          type: boolean
+      - name: repeat_column
+        in: query
+        description: How many transactions the row stands for, a whole number from 0. Not for order lines.
+        schema:
+          type: string
+      - name: attribute_column
+        in: query
+        description: A column that describes the transaction, for `where` and `by`, and is not mined.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: ignore_column
+        in: query
+        description: A column to leave out.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: keep_column
+        in: query
+        description: A column to mine, whatever would be guessed for it.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: split_column
+        in: query
+        description: A table's column whose cells list several values. Each becomes `column=value`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: mark
+        in: query
+        description: What a one-hot cell holds when the item is there. Any other cell means that it is not.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: drop
+        in: query
+        description: '`COLUMN=VALUE`: rows with this cell are left out.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: missing
+        in: query
+        description: A cell that means no value, as an empty one does. Replaces `?`, `NaN`, `nan`, `NULL` and `#N/A`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: bins
+        in: query
+        description: How many bins of equal frequency a table's numbers get (4; 0 for none), or one column's edges, as in `age:20,30,65`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: fold_case
+        in: query
+        description: Put item names in lower case.
+        schema:
+          type: boolean
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+            example: |
+              milk,tea
+              bread
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+      responses:
+        '201':
+          description: It is new, and on disk.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AcceptedPart'
+              example:
+                part: 2017-12-30
+                transactions: 2
+                time: null
+                created_at: 2027-01-02T15:18:04.052994Z
+                version: 1798903084052992
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  fill_down: null
+                  repeat_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  keep_column: []
+                  split_column: []
+                  mark: []
+                  drop: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                notes: []
+        '200':
+          description: It has replaced the part of that name.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AcceptedPart'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    delete:
+      tags:
+      - Parts and products
+      summary: Delete a part
+      description: |-
+        Transactions that it replaced count again. The only part cannot be deleted.
+
+        Example: `DELETE /v1/datasets/shop/parts/2017-12-30`
+      operationId: delete_part
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: part
+        in: path
+        required: true
+        description: The name of the part.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/parts:
+    get:
+      tags:
+      - Parts and products
+      summary: List the parts
+      description: 'Example: `GET /v1/datasets/shop/parts`'
+      operationId: list_parts
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      responses:
+        '200':
+          description: A page, in the order in which they were first sent.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_Part'
+              example:
+                data:
+                - part: base
+                  transactions: 2
+                  time: null
+                  created_at: 2027-01-02T15:18:04.042259Z
+                - part: 2017-12-30
+                  transactions: 2
+                  time: null
+                  created_at: 2027-01-02T15:18:04.052994Z
+                total: 2
+                offset: 0
+                limit: 100
+                next: null
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/products:
+    put:
+      tags:
+      - Parts and products
+      summary: Set the table of products
+      description: |-
+        The body is a table in any format, with a row for each product. Every column but the key becomes a level. The table outlives new parts and a replacement of the dataset.
+
+        Example: `PUT /v1/datasets/shop/products`
+      operationId: put_products
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: key_column
+        in: query
+        description: The column of the table of products that identifies them. By default, the one that matches the most.
+        schema:
+          type: string
+      - name: name_column
+        in: query
+        description: The column of the table of products that gives them their names.
+        schema:
+          type: string
+      - name: delimiter
+        in: query
+        description: 'What separates cells: one ASCII character, `tab` or `space`.'
+        schema:
+          type: string
+      - name: header
+        in: query
+        description: Whether the first row names the columns.
+        schema:
+          type: boolean
+      - name: skip_rows
+        in: query
+        description: Lines, or rows of a sheet, to skip before the header or data.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 1000000
+      - name: encoding
+        in: query
+        description: The encoding of text with no byte-order mark, such as `windows-1252`; UTF-8 by default.
+        schema:
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, by name or position from 1.
+        schema:
+          type: string
+      - name: ignore_column
+        in: query
+        description: A column to leave out.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: missing
+        in: query
+        description: A cell that means no value, as an empty one does. Replaces `?`, `NaN`, `nan`, `NULL` and `#N/A`.
+        schema:
+          type: array
+          items:
+            type: string
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+            example: |
+              product,aisle
+              milk,Dairy
+              bread,Bakery
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+      responses:
+        '200':
+          description: The dataset, with its new levels.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+              example:
+                id: shop
+                version: 1798903084058955
+                transactions: 4
+                items: 3
+                occurrences: 6
+                time: null
+                value: null
+                levels:
+                - name: aisle
+                  distinct: 2
+                parts: 2
+                products:
+                  listed: 2
+                  key_column: product
+                  name_column: null
+                created_at: 2027-01-02T15:18:04.042259Z
+                read_as:
+                  layout: baskets
+                  delimiter: ','
+                  header: false
+                  skip_rows: 0
+                  encoding: utf-8
+                  sheet: null
+                  transaction_column: []
+                  item_column: null
+                  item_separator: null
+                  quantity_column: null
+                  fill_down: null
+                  repeat_column: null
+                  attribute_column: []
+                  ignore_column: []
+                  keep_column: []
+                  split_column: []
+                  mark: []
+                  drop: []
+                  missing:
+                  - '?'
+                  - NaN
+                  - nan
+                  - 'NULL'
+                  - '#N/A'
+                  bins: []
+                  fold_case: false
+                columns: []
+                notes:
+                - code: guessed
+                  message: Guessed delimiter=",". A parameter overrides each.
+                - code: unlisted_products
+                  message: 'Products that the table of products lacks, like "tea": 1. They have no value at its levels.'
+                preview:
+                - id: '1'
+                  items:
+                  - bread
+                  - milk
+                  length: 2
+                - id: '2'
+                  items:
+                  - tea
+                  length: 1
+                - id: '3'
+                  items:
+                  - milk
+                  - tea
+                  length: 2
+                - id: '4'
+                  items:
+                  - bread
+                  length: 1
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+    delete:
+      tags:
+      - Parts and products
+      summary: Delete the table of products
+      description: 'Example: `DELETE /v1/datasets/shop/products`'
+      operationId: delete_products
       parameters:
       - name: id
         in: path
@@ -2675,6 +3214,46 @@ components:
             code: invalid_parameter
             hint: Did you mean `min_support`?
   schemas:
+    AcceptedPart:
+      type: object
+      properties:
+        part:
+          type: string
+        transactions:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Those that another part replaces are counted too.
+        time:
+          anyOf:
+          - $ref: '#/components/schemas/Period'
+          - type: 'null'
+          description: Null if none of its transactions has a time.
+        created_at:
+          type: string
+          description: When it was last sent.
+          format: date-time
+        version:
+          type: integer
+          format: uint64
+          minimum: 0
+          description: The dataset's new version.
+        read_as:
+          $ref: '#/components/schemas/ReadAs'
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+          description: Everything that was dropped, merged or guessed in this part.
+      required:
+      - part
+      - transactions
+      - time
+      - created_at
+      - version
+      - read_as
+      - notes
+      description: A part that was just stored, and how it was read.
     Code:
       type: string
       enum:
@@ -2684,6 +3263,7 @@ components:
       - not_found
       - method_not_allowed
       - already_exists
+      - duplicate_transactions
       - no_results
       - stale_version
       - canceled
@@ -2765,7 +3345,7 @@ components:
           type: integer
           format: uint64
           minimum: 0
-          description: New with each upload.
+          description: New with each upload, and with each change of parts or products.
         transactions:
           type: integer
           format: uint
@@ -2780,6 +3360,31 @@ components:
           format: uint
           minimum: 0
           description: The sum of the transactions' lengths.
+        time:
+          anyOf:
+          - $ref: '#/components/schemas/Period'
+          - type: 'null'
+          description: Null if no transaction has a time.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum over its items; null if the data has no values.
+        levels:
+          type: array
+          items:
+            $ref: '#/components/schemas/LevelSize'
+          description: What `level` may name. The column of items comes first, if there is one.
+        parts:
+          type: integer
+          format: uint
+          minimum: 0
+          description: How many parts it has.
+        products:
+          anyOf:
+          - $ref: '#/components/schemas/Products'
+          - type: 'null'
+          description: Null if it has no table of products.
         created_at:
           type: string
           format: date-time
@@ -2806,6 +3411,11 @@ components:
       - transactions
       - items
       - occurrences
+      - time
+      - value
+      - levels
+      - parts
+      - products
       - created_at
       - read_as
       - columns
@@ -3374,6 +3984,19 @@ components:
           description: Each length that occurs, in ascending order.
       required:
       - data
+    LevelSize:
+      type: object
+      properties:
+        name:
+          type: string
+        distinct:
+          type: integer
+          format: uint
+          minimum: 0
+          description: How many values it has.
+      required:
+      - name
+      - distinct
     Note:
       type: object
       properties:
@@ -3478,6 +4101,37 @@ components:
       - offset
       - limit
       - next
+    Page_Part:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Part'
+        total:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Rows in the whole list.
+        offset:
+          type: integer
+          format: uint
+          minimum: 0
+        limit:
+          type: integer
+          format: uint
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
     Page_Transaction:
       type: object
       properties:
@@ -3509,6 +4163,49 @@ components:
       - offset
       - limit
       - next
+    Part:
+      type: object
+      properties:
+        part:
+          type: string
+        transactions:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Those that another part replaces are counted too.
+        time:
+          anyOf:
+          - $ref: '#/components/schemas/Period'
+          - type: 'null'
+          description: Null if none of its transactions has a time.
+        created_at:
+          type: string
+          description: When it was last sent.
+          format: date-time
+      required:
+      - part
+      - transactions
+      - time
+      - created_at
+    Period:
+      type: object
+      properties:
+        from:
+          type: string
+          description: A time of no zone, like `2011-12-09T12:50:00`.
+        to:
+          type: string
+          description: A time of no zone, like `2011-12-09T12:50:00`.
+        undated:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Transactions with no time.
+      required:
+      - from
+      - to
+      - undated
+      description: The times of the oldest and the newest transaction.
     Preview:
       type: object
       properties:
@@ -3576,6 +4273,25 @@ components:
       - code
       - hint
       description: A problem document (RFC 9457).
+    Products:
+      type: object
+      properties:
+        listed:
+          type: integer
+          format: uint
+          minimum: 0
+          description: The products that it lists, sold or not.
+        key_column:
+          type: string
+        name_column:
+          type:
+          - string
+          - 'null'
+      required:
+      - listed
+      - key_column
+      - name_column
+      description: How a table of products was read.
     PublicRecommendation:
       type: object
       properties:

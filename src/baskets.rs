@@ -5,13 +5,14 @@ use basketry_base::budget::{Budget, Work};
 use basketry_base::error::{Code, Result};
 use basketry_engine::analysis::{Analysis, CountResults, Recommender};
 use basketry_engine::columns::{Itemset, Rule};
-use basketry_engine::dataset::Dataset;
+use basketry_engine::dataset::{Dataset, Duplicates};
 use basketry_engine::page::Note;
 use basketry_engine::params::{Param, Parameters, Params, invalid};
 use basketry_engine::query::{Kind, Plan, Purpose, Query, Sort};
 use basketry_engine::results::SortedRows;
 use basketry_engine::view::{Selection, Views};
-use basketry_formats::read::{self, Options, READING_PARAMS, Reading};
+use basketry_formats::read::{self, Options, ProductColumns, READING_PARAMS};
+use std::borrow::Borrow;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -21,6 +22,8 @@ use std::sync::Arc;
 pub struct Baskets {
     views: Arc<Views>,
     notes: Vec<Note>,
+    /// How many of `notes` are on the transactions. The rest are on a table of products.
+    reading_notes: usize,
     limits: Limits,
     budget: Arc<Budget>,
 }
@@ -29,6 +32,7 @@ pub struct Baskets {
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     options: Options,
+    duplicates: Duplicates,
     limits: Limits,
 }
 
@@ -45,10 +49,34 @@ impl Loader {
         Self { limits, ..self }
     }
 
+    /// What to do with a transaction id that several parts have. By default that is an error.
+    #[must_use]
+    pub fn duplicates(self, duplicates: Duplicates) -> Self {
+        Self { duplicates, ..self }
+    }
+
     pub fn path(self, path: impl AsRef<Path>) -> Result<Baskets> {
-        let unreadable =
-            |error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", path.as_ref()));
-        self.file(&File::open(&path).map_err(unreadable)?)
+        self.paths([path])
+    }
+
+    /// Reads several files as the parts of one dataset. The first fixes how all are read.
+    pub fn paths(self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Baskets> {
+        self.parts(paths.into_iter().map(|path| {
+            let name = format!("{:?}", path.as_ref());
+            let unreadable = |error| Code::UnreadableData.because(format!("Cannot read {name}: {error}"));
+            let file = File::open(path).map_err(unreadable)?;
+            Ok((name, file))
+        }))
+    }
+
+    /// The same for files that are open.
+    pub fn files<'a>(self, files: impl IntoIterator<Item = &'a File>) -> Result<Baskets> {
+        self.parts(files.into_iter().zip(1..).map(|(file, number)| Ok((format!("Part {number}"), file))))
+    }
+
+    fn parts<F: Borrow<File>>(self, parts: impl Iterator<Item = Result<(String, F)>>) -> Result<Baskets> {
+        let duplicates = self.duplicates;
+        self.load(|options, work| read::read_parts(parts, options, duplicates, work))
     }
 
     /// The readers work on files, so the bytes are copied to a temporary one.
@@ -64,10 +92,7 @@ impl Loader {
     }
 
     pub fn file(self, file: &File) -> Result<Baskets> {
-        self.load(|options, work| {
-            let Reading { dataset, report } = read::read(file, options, u64::MAX, work)?;
-            Ok((dataset, report.notes))
-        })
+        self.files([file])
     }
 
     /// A transaction for each list of names.
@@ -76,13 +101,13 @@ impl Loader {
     }
 
     fn load(self, read: impl FnOnce(&Options, &Work) -> Result<(Dataset, Vec<Note>)>) -> Result<Baskets> {
-        let Self { options, limits } = self;
+        let Self { options, limits, .. } = self;
         let budget = Budget::new(limits.memory.unwrap_or(isize::MAX as usize));
         let work = limits.work(&budget, 0);
         let (dataset, notes) = read(&options, &work)?;
         let views = Views::new(dataset, None, &work)?;
         budget.add_cache(Arc::<Views>::downgrade(&views));
-        Ok(Baskets { views, notes, limits, budget })
+        Ok(Baskets { views, reading_notes: notes.len(), notes, limits, budget })
     }
 }
 
@@ -94,6 +119,18 @@ impl Baskets {
 
     pub fn loader() -> Loader {
         Loader::default()
+    }
+
+    /// The same transactions, with the names and levels of a table that has a row for each product. It takes the
+    /// place of any earlier table.
+    pub fn with_products(&self, table: &File, options: &Options, columns: &ProductColumns) -> Result<Self> {
+        let (dataset, work) = (self.views.dataset(), self.work());
+        let products = read::read_products(table, options, columns, dataset, u64::MAX, &work)?;
+        let mut notes = [&self.notes[..self.reading_notes], &products.notes].concat();
+        notes.extend(read::unlisted_products(&products.table, dataset));
+        let views = Views::new(dataset.clone(), Some(&products.table), &work)?;
+        self.budget.add_cache(Arc::<Views>::downgrade(&views));
+        Ok(Self { views, notes, limits: self.limits.clone(), budget: self.budget.clone(), ..*self })
     }
 
     /// What reading guessed, dropped or merged.

@@ -118,3 +118,21 @@ fn limits_and_cancellation_stop_a_search() {
     cancellation.reset();
     assert_eq!(baskets.ask(&ListItems::default()).unwrap().len(), 90);
 }
+
+#[test]
+fn files_are_parts_and_a_table_names_their_products() {
+    let file = |text: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).map(|()| file).unwrap()
+    };
+    let days = [file("order_id,item\nA,p1\nA,p2\nB,p2\n"), file("item;order_id\np1;B\n")];
+    assert_eq!(
+        Baskets::loader().paths(&days).err().map(|error| error.code()),
+        Some(Code::DuplicateTransactions)
+    );
+    let baskets = Baskets::loader().duplicates(Duplicates::Replace).paths(&days).unwrap();
+    let columns = ProductColumns { name_column: Some("title".into()), ..Default::default() };
+    let named =
+        baskets.with_products(file("sku,title\np1,tea\n").as_file(), &ReadOptions::default(), &columns);
+    assert_eq!(itemsets(&named.unwrap(), Query::default().min_count(2)).unwrap(), [("tea".to_owned(), 2)]);
+}

@@ -1,28 +1,25 @@
 //! `basketry mine`: what a mining request does, for a file, with no server.
 
+use super::input::{self, Input};
 use super::resources::Resources;
 use crate::allocator::Allocator;
 use basketry_base::budget::{Account, Budget, Work};
-use basketry_base::error::{Code, Error, Result, printable};
+use basketry_base::error::{Code, Error, Result};
 use basketry_engine::page::PAGE_PARAMS;
 use basketry_engine::params::{Param, Parameters, Params, Shape};
 use basketry_engine::query::{Plan, Purpose, Query};
-use basketry_engine::view::Views;
-use basketry_formats::read::{self, Options, READING_PARAMS};
 use basketry_formats::write::{self, Output, Presentation};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::fs::File;
-use std::io::{self, IsTerminal, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-/// Mine a file and print the results
+/// Mine files and print the results
 #[derive(Args)]
 struct Flags {
-    /// The data; `-` is standard input
-    file: PathBuf,
+    #[command(flatten)]
+    input: Input,
     /// Print only the number of results
     #[arg(long, conflicts_with_all = viewing_params().into_iter().map(|param| param.name))]
     count: bool,
@@ -37,12 +34,8 @@ fn viewing_params() -> Vec<Param> {
 /// Every parameter that is a flag, under its heading in the help.
 fn all_params() -> impl Iterator<Item = (&'static str, Param)> {
     let (rules, mining) = Query::params().into_iter().partition(|param| param.is_for_rules);
-    let groups = [
-        ("Mining", mining),
-        ("Rules", rules),
-        ("Viewing", viewing_params()),
-        ("Reading", READING_PARAMS.to_vec()),
-    ];
+    let groups =
+        [("Mining", mining), ("Rules", rules), ("Viewing", viewing_params()), ("Reading", input::params())];
     groups.into_iter().flat_map(|(heading, params)| params.into_iter().map(move |param| (heading, param)))
 }
 
@@ -69,19 +62,15 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     let params: Params = all_params().flat_map(|(_, param)| values(param.name)).collect();
     params.check(&[&Vec::from_iter(all_params().map(|(_, param)| param))])?;
     let query = Query::parse(&params)?;
-    let (options, presentation) = (Options::new(&params)?, Presentation::new(&query, &params)?);
+    let presentation = Presentation::new(&query, &params)?;
     let purpose = if flags.count { Purpose::Count } else { presentation.purpose() };
     query.check_for(purpose)?;
 
     let budget = Budget::with_trim(flags.resources.memory_limit()?, Allocator::trim);
     let new_work = |beside| Work::new(Account::new(&budget, beside), flags.resources.threads());
-    let file = open(&flags.file)
-        .map_err(|error| Code::UnreadableData.because(format!("Cannot read {:?}: {error}", flags.file)))?;
-    let reading = read::read(&file, &options, u64::MAX, &new_work(0))?;
-    reading.report.notes.iter().for_each(|note| eprintln!("note: {}", printable(&note.message)));
-
-    let work = new_work(reading.dataset.bytes());
-    let plan = Plan::new(&Views::new(reading.dataset, None, &work)?, &query, purpose)?;
+    let views = flags.input.read(&params, &new_work(0))?;
+    let work = new_work(views.bytes());
+    let plan = Plan::new(&views, &query, purpose)?;
     let print = |bytes: &[u8]| io::stdout().write_all(bytes).map_err(cannot_print);
     let outcome = match purpose {
         Purpose::Count => {
@@ -102,19 +91,6 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     };
     // A reader such as `head` may stop early, and that is no failure.
     outcome.or_else(|error| if error.code() == Code::Canceled { Ok(()) } else { Err(error) })
-}
-
-/// The readers need to seek, so a pipe is copied to a file first.
-fn open(path: &Path) -> io::Result<File> {
-    let mut source: Box<dyn io::Read> = match path {
-        _ if path == "-" => Box::new(io::stdin().lock()),
-        _ if path.is_file() => return File::open(path),
-        _ => Box::new(File::open(path)?),
-    };
-    let mut copy = tempfile::tempfile()?;
-    io::copy(&mut source, &mut copy)?;
-    copy.rewind()?;
-    Ok(copy)
 }
 
 fn cannot_print(error: io::Error) -> Error {

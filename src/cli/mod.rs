@@ -1,6 +1,7 @@
 //! The command line.
 
 mod environment;
+mod input;
 mod logging;
 mod mine;
 mod resources;

@@ -7,6 +7,7 @@ use axum::http::Uri;
 use axum::http::request::Parts;
 use basketry_base::error::Code;
 use basketry_engine::params::{Param, Params};
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
 /// The parameters that a route takes. The route table puts them on each request.
@@ -29,15 +30,15 @@ impl<S: Sync> FromRequestParts<S> for Question {
     }
 }
 
-/// The `{id}` of a path.
-pub struct Id(pub String);
+/// The `{id}` of a path, or a tuple of that and the names after it.
+pub struct Id<T = String>(pub T);
 
-impl<S: Send + Sync> FromRequestParts<S> for Id {
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Id<T> {
     type Rejection = Refusal;
 
     async fn from_request_parts(request: &mut Parts, state: &S) -> Answer<Self> {
         let id = Path::from_request_parts(request, state).await;
         id.map(|Path(id)| Self(id))
-            .map_err(|_| Code::InvalidParameter.because("`id` in the path is not UTF-8").into())
+            .map_err(|_| Code::InvalidParameter.because("`id` or a name in the path is not UTF-8").into())
     }
 }

@@ -52,7 +52,7 @@ impl Board {
     pub fn get(&self, id: &str) -> Result<Arc<Job>> {
         self.read().iter().rfind(|job| job.id == id).cloned().ok_or_else(|| {
             Code::NotFound.because(format!("There is no job {id:?}")).hint(format!(
-                "A job goes when its dataset is replaced or deleted, or when {} later ones have ended.",
+                "A job goes when its dataset is changed or deleted, or when {} later ones have ended.",
                 self.most_ended
             ))
         })

@@ -3,13 +3,15 @@
 mod answers;
 mod datasets;
 mod jobs;
+mod parts;
 mod rendered;
 mod search;
 mod submission;
 
 pub use answers::{Question, VERSION};
-pub use datasets::{DRY_RUN, ID, Outcome, Upload, is_valid_id};
+pub use datasets::{DRY_RUN, ID, NewDataset, Outcome, Upload, is_valid_id};
 pub use jobs::WAIT;
+pub use parts::AcceptedPart;
 pub use search::{Chunks, Delivery};
 pub use submission::job_params;
 

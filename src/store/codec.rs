@@ -6,7 +6,7 @@
 use super::lists::{Decoder, Encoder};
 use basketry_base::budget::Buffer;
 use basketry_base::error::{Code, Error, Result};
-use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Time, Vote, Votes};
+use basketry_engine::dataset::{Attribute, Dataset, Field, ProductTable, Rows, Time, Vote, Votes};
 
 /// The format that is written. Every earlier one is still read.
 pub const FORMAT: u32 = 2;
@@ -22,6 +22,9 @@ const TIMES: Tag = *b"TIME";
 const VALUES: Tag = *b"VALU";
 const ITEM_COLUMN: Tag = *b"ITEM";
 const VOTES: Tag = *b"VOTE";
+const KEYS: Tag = *b"KEYS";
+const NAMES: Tag = *b"NAME";
+const LEVEL: Tag = *b"LEVL";
 const END: Tag = *b"END ";
 
 pub fn encode_dataset(dataset: &Dataset, out: &mut Encoder) -> Result<()> {
@@ -106,6 +109,39 @@ pub fn decode_dataset(format: u32, input: &mut Decoder) -> Result<Dataset> {
             ITEM_COLUMN => dataset.item_column = Some(input.text()?),
             VOTES => dataset.votes.push(votes(input)?),
             END => return Ok(dataset),
+            _ => return Err(too_new()),
+        }
+    }
+}
+
+pub fn encode_products(
+    ProductTable { keys, names, columns }: &ProductTable,
+    out: &mut Encoder,
+) -> Result<()> {
+    out.bytes(&KEYS)?;
+    out.texts(keys)?;
+    if let Some(names) = names {
+        out.bytes(&NAMES)?;
+        out.texts(names)?;
+    }
+    for (name, cells) in columns {
+        out.bytes(&LEVEL)?;
+        out.text(name)?;
+        out.texts(cells)?;
+    }
+    out.bytes(&END)
+}
+
+pub fn decode_products(input: &mut Decoder) -> Result<ProductTable> {
+    if input.bytes()? != KEYS {
+        return Err(Code::Internal.because("It holds no table of products"));
+    }
+    let mut table = ProductTable { keys: input.texts()?, names: None, columns: Vec::new() };
+    loop {
+        match input.bytes()? {
+            NAMES => table.names = Some(input.texts()?),
+            LEVEL => table.columns.push((input.text()?, input.texts()?)),
+            END => return Ok(table),
             _ => return Err(too_new()),
         }
     }

@@ -1,11 +1,11 @@
-//! The file of one upload: a header, the [`codec`]'s bytes, and a CRC-32 of both.
+//! One immutable file: a header, the [`codec`]'s bytes, and a CRC-32 of both.
 
 use super::lists::{Decoder, Encoder};
 use super::{codec, disk_error, failpoint, sync_folder};
 use basketry_base::budget::{Account, Work};
 use basketry_base::error::{Code, Result};
-use basketry_engine::dataset::Dataset;
 use crc32fast::Hasher;
+use parking_lot::Mutex;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -18,33 +18,34 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// How much is written before the disk is set to work on it.
 const SYNC_BYTES: usize = 2 << 20;
 
-pub struct DatasetFile {
-    path: PathBuf,
+pub struct StoredFile {
+    path: Mutex<PathBuf>,
     kept: AtomicBool,
 }
 
-impl DatasetFile {
+impl StoredFile {
     pub(super) fn existing(path: PathBuf) -> Self {
-        Self { path, kept: AtomicBool::new(true) }
+        Self { path: path.into(), kept: AtomicBool::new(true) }
     }
 
-    pub(super) fn create(path: PathBuf, dataset: &Dataset, work: &Work) -> Result<Self> {
+    pub(super) fn create(
+        path: PathBuf,
+        work: &Work,
+        encode: impl FnOnce(&mut Encoder) -> Result<()>,
+    ) -> Result<Self> {
         let file = failpoint::reach("create").and_then(|()| File::create_new(&path)).map_err(disk_error)?;
-        let created = Self { path, kept: AtomicBool::new(false) };
-        write(&file, created.folder(), dataset, work)?;
+        let created = Self { path: path.clone().into(), kept: AtomicBool::new(false) };
+        write(&file, folder_of(&path), work, encode)?;
         Ok(created)
     }
 
     /// The new name, in the same folder, is on disk when this returns.
-    pub(super) fn rename(&mut self, path: PathBuf) -> io::Result<()> {
+    pub(super) fn rename(&self, name: PathBuf) -> io::Result<()> {
         failpoint::reach("rename")?;
-        fs::rename(&self.path, &path)?;
-        self.path = path;
-        sync_folder(self.folder())
-    }
-
-    fn folder(&self) -> &Path {
-        self.path.parent().expect("the file is in a folder")
+        let mut path = self.path.lock();
+        fs::rename(&*path, &name)?;
+        *path = name;
+        sync_folder(folder_of(&path))
     }
 
     /// Says whether the file stays when this is dropped. Until then it can be read either way, so a
@@ -53,47 +54,63 @@ impl DatasetFile {
         self.kept.store(kept, Relaxed);
     }
 
-    pub fn is_kept(&self) -> bool {
+    pub(super) fn is_kept(&self) -> bool {
         self.kept.load(Relaxed)
     }
 
-    /// Loads the dataset named `id` into `account`.
-    pub fn read(&self, id: &str, account: &Account, work: &Work) -> Result<Dataset> {
+    /// Checks the file, and has `decode` read it into `account`, given its format. An error says `what` it holds.
+    pub(super) fn read<T>(
+        &self,
+        what: impl FnOnce() -> String,
+        account: &Account,
+        work: &Work,
+        decode: impl FnOnce(u32, &mut Decoder) -> Result<T>,
+    ) -> Result<T> {
+        let path = self.path.lock().clone();
         let load = || {
-            let mut input =
-                BufReader::with_capacity(BUFFER_BYTES, File::open(&self.path).map_err(disk_error)?);
+            let mut input = BufReader::with_capacity(BUFFER_BYTES, File::open(&path).map_err(disk_error)?);
             verify(&mut input, work)?;
             input.rewind().map_err(disk_error)?;
             let mut input = Decoder::new(&mut input, account, work);
             match (input.bytes()?, u32::from_le_bytes(input.bytes()?)) {
-                (MAGIC, format @ 1..=codec::FORMAT) => codec::decode_dataset(format, &mut input),
+                (MAGIC, format @ 1..=codec::FORMAT) => decode(format, &mut input),
                 _ => Err(codec::too_new()),
             }
         };
         load().map_err(|error| match error.code() {
             Code::Internal => Code::Internal
-                .because(format!("The stored file of dataset {id:?} is unreadable. {error}"))
+                .because(format!("The stored file of {} is unreadable. {error}", what()))
                 .hint(format!(
-                    "Upload the dataset again with PUT, or restore {:?} from a backup.",
-                    self.path.file_name().unwrap_or_default()
+                    "Upload it again with PUT, or restore {:?} from a backup.",
+                    path.file_name().unwrap_or_default()
                 )),
             _ => error,
         })
     }
 }
 
-impl Drop for DatasetFile {
+impl Drop for StoredFile {
     fn drop(&mut self) {
+        let path = self.path.lock();
         if !self.is_kept()
-            && let Err(error) = failpoint::reach("remove").and_then(|()| fs::remove_file(&self.path))
+            && let Err(error) = failpoint::reach("remove").and_then(|()| fs::remove_file(&*path))
         {
-            tracing::warn!(path = ?self.path, %error, "a spare file stays until the next start");
+            tracing::warn!(path = ?*path, %error, "a spare file stays until the next start");
         }
     }
 }
 
+fn folder_of(file: &Path) -> &Path {
+    file.parent().expect("the file is in a folder")
+}
+
 /// A second thread syncs what is written so far, so that the last sync has little left to wait for.
-fn write(file: &File, folder: &Path, dataset: &Dataset, work: &Work) -> Result<()> {
+fn write(
+    file: &File,
+    folder: &Path,
+    work: &Work,
+    encode: impl FnOnce(&mut Encoder) -> Result<()>,
+) -> Result<()> {
     let (nudge, nudges) = sync_channel(1);
     std::thread::scope(|scope| {
         let syncer = scope.spawn(move || {
@@ -105,7 +122,7 @@ fn write(file: &File, folder: &Path, dataset: &Dataset, work: &Work) -> Result<(
         let mut output = BufWriter::with_capacity(BUFFER_BYTES, sink);
         let mut encoder = Encoder::new(&mut output, work);
         encoder.bytes(&[&MAGIC[..], &codec::FORMAT.to_le_bytes()].concat())?;
-        codec::encode_dataset(dataset, &mut encoder)?;
+        encode(&mut encoder)?;
         output.into_inner().map_err(io::Error::from).and_then(Sink::finish).map_err(disk_error)?;
         syncer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(disk_error)
     })

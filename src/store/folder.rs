@@ -55,7 +55,8 @@ impl Folder {
 
     /// Makes the stored files those that are `named`, as far as they exist, and logs each step.
     pub fn reconcile(&self, named: &HashSet<u64>, discarded: &HashSet<u64>) -> io::Result<()> {
-        for &version in named.iter().filter(|&&version| !self.path(Stage::Stored, version).exists()) {
+        let stored = HashSet::from_iter(self.versions(Stage::Stored)?);
+        for &version in named.difference(&stored) {
             match [Stage::Draft, Stage::SetAside]
                 .into_iter()
                 .find(|&stage| self.path(stage, version).exists())
@@ -72,7 +73,7 @@ impl Folder {
         for version in self.versions(Stage::Draft)?.into_iter().filter(|version| !named.contains(version)) {
             self.remove(version, Stage::Draft, "removed the file of an unfinished upload");
         }
-        for version in self.versions(Stage::Stored)?.into_iter().filter(|version| !named.contains(version)) {
+        for &version in stored.difference(named) {
             if discarded.contains(&version) {
                 self.remove(version, Stage::Stored, "removed the file of a replaced or deleted dataset");
             } else {

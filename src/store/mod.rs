@@ -1,4 +1,4 @@
-//! The data folder: a SQLite catalog, and one file for each upload.
+//! The data folder: a SQLite catalog, and one file for each part of a dataset and each table of products.
 //!
 //! A file is written as a draft and synced, then named by the catalog, then renamed, and only then is
 //! its upload acknowledged. It is removed after the catalog has discarded it. A start finishes
@@ -6,28 +6,38 @@
 
 mod catalog;
 mod codec;
+mod contents;
+mod database;
 mod failpoint;
 mod file;
 mod folder;
+mod info;
 mod lists;
 mod records;
+mod snapshots;
 mod spool;
 
-pub use catalog::{Catalog, StoredDataset};
-pub use file::DatasetFile;
-pub use records::{DatasetInfo, JobInfo, Status, now};
+pub use catalog::{Catalog, Change, StoredDataset, parse};
+pub use contents::{Contents, Stored};
+pub use info::{DatasetInfo, JobInfo, PartInfo, Status, now};
+pub use records::{DatasetRecord, PartRecord, ProductsRecord};
+pub use snapshots::Snapshots;
 pub use spool::Spool;
 
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Error, Result};
-use basketry_engine::dataset::Dataset;
+use basketry_engine::dataset::{Dataset, ProductTable};
+use file::StoredFile;
 use folder::{Folder, Stage};
+use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::sync::Arc;
 
 pub struct Store {
     pub catalog: Catalog,
+    pub snapshots: Snapshots,
     folder: Folder,
     _lock: File,
 }
@@ -56,31 +66,65 @@ impl Store {
         let catalog = Catalog::open(&catalog).await?;
         sync_folder(folder).map_err(unusable)?;
 
-        let named = catalog.datasets().await?.iter().map(|dataset| dataset.version).collect();
-        files.reconcile(&named, &catalog.discarded().await?).map_err(unusable)?;
-        Ok(Self { catalog, folder: files, _lock: lock })
+        files.reconcile(&catalog.files().await?, &catalog.discarded().await?).map_err(unusable)?;
+        let snapshots = Snapshots(folder.join("snapshots"));
+        snapshots.tidy(catalog.datasets().await?.iter().map(|dataset| &*dataset.id));
+        Ok(Self { catalog, snapshots, folder: files, _lock: lock })
     }
 
     pub fn spool(&self, most: u64) -> Result<Spool> {
         Spool::new(&self.folder.holding(Stage::Draft), most)
     }
 
-    /// Puts `dataset` on disk as a draft. The file is removed when it is dropped, unless it is kept.
-    pub fn write(&self, version: u64, dataset: &Dataset, work: &Work) -> Result<DatasetFile> {
-        DatasetFile::create(self.folder.path(Stage::Draft, version), dataset, work)
+    /// Puts a part on disk as a draft. The file is removed when it is dropped, unless it is kept.
+    pub fn write_part(
+        &self,
+        number: u64,
+        record: PartRecord,
+        part: &Dataset,
+        work: &Work,
+    ) -> Result<Arc<Stored<PartRecord>>> {
+        let path = self.folder.path(Stage::Draft, number);
+        let file = StoredFile::create(path, work, |out| codec::encode_dataset(part, out))?;
+        Ok(Arc::new(Stored { number, record, file }))
     }
 
-    /// Gives a draft that the catalog now names the name that no start removes. It blocks.
-    pub fn publish(&self, version: u64, draft: &mut DatasetFile) -> Result<()> {
-        draft.rename(self.folder.path(Stage::Stored, version)).map_err(|error| {
+    /// The same for a table of products.
+    pub fn write_products(
+        &self,
+        number: u64,
+        record: ProductsRecord,
+        table: &ProductTable,
+        work: &Work,
+    ) -> Result<Arc<Stored<ProductsRecord>>> {
+        let path = self.folder.path(Stage::Draft, number);
+        let file = StoredFile::create(path, work, |out| codec::encode_products(table, out))?;
+        Ok(Arc::new(Stored { number, record, file }))
+    }
+
+    /// Gives drafts that the catalog now names the names that no start removes. It blocks.
+    pub fn publish(&self, drafts: &Contents) -> Result<()> {
+        let rename =
+            |(number, draft): (u64, &StoredFile)| draft.rename(self.folder.path(Stage::Stored, number));
+        drafts.files().try_for_each(rename).map_err(|error| {
             let error = Code::Internal.because(format!("The upload's file could not be renamed: {error}"));
             error.hint("Send it again.")
         })
     }
 
-    /// The file of a version that the catalog names.
-    pub fn file(&self, version: u64) -> DatasetFile {
-        DatasetFile::existing(self.folder.path(Stage::Stored, version))
+    /// The files that the catalog names, for each dataset's id.
+    pub async fn contents(&self) -> Result<HashMap<String, Contents>> {
+        let file = |number| StoredFile::existing(self.folder.path(Stage::Stored, number));
+        let mut all = HashMap::<String, Contents>::new();
+        for (id, number, record) in self.catalog.parts().await? {
+            all.entry(id).or_default().parts.push(Arc::new(Stored { number, record, file: file(number) }));
+        }
+        for (id, number, record) in self.catalog.product_tables().await? {
+            all.entry(id).or_default().products =
+                Some(Arc::new(Stored { number, record, file: file(number) }));
+        }
+        all.values_mut().for_each(|contents| contents.parts.sort_by_key(|part| part.record.position));
+        Ok(all)
     }
 }
 

@@ -1,77 +1,135 @@
-//! What the catalog says about datasets and jobs, which is also what the API shows of them.
+//! What the catalog stores, as JSON. These change only with a migration or a default, whatever the API comes to show.
 
+use super::info::{DatasetInfo, JobInfo, PartInfo, ProductsInfo, Status};
 use crate::problem::Problem;
+use basketry_engine::dataset::{LevelSize, Money, Overview, Period, Time};
+use basketry_engine::page::Note;
 use basketry_engine::query::Kind;
-use basketry_formats::read::Report;
+use basketry_formats::read::{FixedReading, Report};
 use jiff::Timestamp;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Dataset")]
-pub struct DatasetInfo {
-    pub id: String,
-    /// New with each upload.
-    pub version: u64,
-    pub transactions: usize,
-    /// Distinct items.
-    pub items: usize,
-    /// The sum of the transactions' lengths.
-    pub occurrences: usize,
-    #[schemars(with = "String", extend("format" = "date-time"))]
+#[derive(Serialize, Deserialize)]
+pub struct DatasetRecord {
     pub created_at: Timestamp,
-    #[serde(flatten)]
+    pub size: SizeRecord,
+    pub parts: usize,
+    /// The first part's reading, with the values and the preview of the whole.
     pub report: Report,
+    /// Worked out when the parts first change.
+    pub fixed: Option<FixedReading>,
+    pub products: Option<ProductsRecord>,
 }
 
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "Job")]
-pub struct JobInfo {
-    pub id: String,
-    pub dataset: String,
-    pub kind: Kind,
-    /// The mining parameters, as they were written.
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
-    pub parameters: Box<RawValue>,
-    pub status: Status,
-    /// From 0 to 1.
-    pub progress: f64,
-    /// The number of results, once it has succeeded.
-    pub total: Option<usize>,
-    /// Why it failed.
-    pub error: Option<Problem>,
-    #[schemars(with = "String", extend("format" = "date-time"))]
+#[derive(Serialize, Deserialize)]
+pub struct SizeRecord {
+    pub transactions: usize,
+    items: usize,
+    occurrences: usize,
+    time: Option<PeriodRecord>,
+    value: Option<i64>,
+    /// Each level's name, and how many values it has.
+    levels: Vec<(String, usize)>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct PeriodRecord {
+    from: i64,
+    to: i64,
+    undated: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PartRecord {
+    pub name: String,
+    /// The version that first brought a part of this name. Parts are merged in this order.
+    pub position: u64,
+    /// Whether it was sent with `duplicates=replace`.
+    pub replaces: bool,
+    pub transactions: usize,
+    pub time: Option<PeriodRecord>,
     pub created_at: Timestamp,
-    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
-    pub started_at: Option<Timestamp>,
-    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
-    pub finished_at: Option<Timestamp>,
+    /// Only for a file of format 1, which does not hold it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item_column: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Queued,
-    Running,
-    Succeeded,
-    Failed,
-    Canceled,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ProductsRecord {
+    pub listed: usize,
+    pub key_column: String,
+    pub name_column: Option<String>,
+    pub notes: Vec<Note>,
 }
 
-impl Status {
-    pub const ALL: [Self; 5] = [Self::Queued, Self::Running, Self::Succeeded, Self::Failed, Self::Canceled];
+#[derive(Serialize, Deserialize)]
+pub(super) struct JobRecord(#[serde(with = "JobFields")] pub JobInfo);
 
-    pub fn has_ended(self) -> bool {
-        !matches!(self, Self::Queued | Self::Running)
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "JobInfo")]
+struct JobFields {
+    id: String,
+    dataset: String,
+    kind: Kind,
+    parameters: Box<RawValue>,
+    status: Status,
+    progress: f64,
+    total: Option<usize>,
+    error: Option<Problem>,
+    created_at: Timestamp,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
+}
+
+impl DatasetRecord {
+    pub fn into_info(self, id: String, version: u64) -> DatasetInfo {
+        let Self { created_at, size, parts, mut report, products, .. } = self;
+        let products = products.map(|ProductsRecord { listed, key_column, name_column, notes }| {
+            report.notes.extend(notes);
+            ProductsInfo { listed, key_column, name_column }
+        });
+        DatasetInfo { id, version, overview: size.into(), parts, products, created_at, report }
     }
+}
 
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+impl PartRecord {
+    pub fn info(&self) -> PartInfo {
+        let Self { transactions, created_at, .. } = *self;
+        PartInfo { part: self.name.clone(), transactions, time: self.time.map(Period::from), created_at }
     }
 }
 
-/// The time in whole microseconds, which is as fine as many date parsers go.
-pub fn now() -> Timestamp {
-    Timestamp::from_microsecond(Timestamp::now().as_microsecond()).expect("the present is in range")
+impl From<Overview> for SizeRecord {
+    fn from(Overview { transactions, items, occurrences, time, value, levels }: Overview) -> Self {
+        let levels = levels.into_iter().map(|level| (level.name, level.distinct)).collect();
+        let (time, value) = (time.map(PeriodRecord::from), value.map(|money| money.0));
+        Self { transactions, items, occurrences, time, value, levels }
+    }
+}
+
+impl From<SizeRecord> for Overview {
+    fn from(SizeRecord { transactions, items, occurrences, time, value, levels }: SizeRecord) -> Self {
+        let levels = levels.into_iter().map(|(name, distinct)| LevelSize { name, distinct }).collect();
+        Self {
+            transactions,
+            items,
+            occurrences,
+            time: time.map(Period::from),
+            value: value.map(Money),
+            levels,
+        }
+    }
+}
+
+impl From<Period> for PeriodRecord {
+    fn from(Period { from, to, undated }: Period) -> Self {
+        Self { from: from.0, to: to.0, undated }
+    }
+}
+
+impl From<PeriodRecord> for Period {
+    fn from(PeriodRecord { from, to, undated }: PeriodRecord) -> Self {
+        Self { from: Time(from), to: Time(to), undated }
+    }
 }

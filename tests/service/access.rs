@@ -9,7 +9,8 @@ const PAGES: [&str; 6] = ["/health", "/", "/assets/icon.svg", "/docs", "/openapi
 /// The method and a path of every route in the spec but `/health`.
 fn guarded_routes(server: &Server) -> Vec<(String, String)> {
     let routes = operations(server).into_iter().filter(|(_, path, _)| path != "/health");
-    let routes: Vec<_> = routes.map(|(method, path, _)| (method, path.replace("{id}", "d"))).collect();
+    let routes: Vec<_> =
+        routes.map(|(method, path, _)| (method, path.replace("{id}", "d").replace("{part}", "p"))).collect();
     assert!(routes.len() >= 20);
     routes
 }

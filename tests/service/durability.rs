@@ -1,5 +1,5 @@
 use crate::common::{Server, serve, until};
-use crate::{SMALL, endless, endless_job, items};
+use crate::{SMALL, carts, endless, endless_job, items};
 use serde_json::{Value, json};
 use sqlx::Connection;
 use std::fs;
@@ -130,16 +130,20 @@ async fn a_folder_that_is_in_use_newer_or_without_its_catalog_is_refused() {
     assert_eq!(server.dataset_files().len(), 1);
 }
 
-/// The fixture is never written again: a later format adds a folder beside it.
-#[test]
-fn a_folder_from_the_first_release_still_serves() {
-    let (fixture, folder) = (Path::new("tests/service/folder-0.1"), TempDir::new().unwrap());
+/// A service on a copy of a fixture. Those are never written again: a later format adds a folder beside them.
+fn serving(fixture: &str) -> Server {
+    let (fixture, folder) = (Path::new("tests/service").join(fixture), TempDir::new().unwrap());
     fs::create_dir(folder.path().join("datasets")).unwrap();
     let datasets = fixture.join("datasets").read_dir().unwrap().map(|entry| entry.unwrap().path());
     for file in datasets.chain([fixture.join("catalog.sqlite")]) {
-        fs::copy(&file, folder.path().join(file.strip_prefix(fixture).unwrap())).unwrap();
+        fs::copy(&file, folder.path().join(file.strip_prefix(&fixture).unwrap())).unwrap();
     }
-    let server = Server::start_in(folder, &[]);
+    Server::start_in(folder, &[])
+}
+
+#[test]
+fn a_folder_from_the_first_release_still_serves() {
+    let server = serving("folder-0.1");
     let in_oslo = server.rows("/v1/datasets/orders/transactions?where=city%3DOslo");
     assert_eq!(
         json!(in_oslo),
@@ -151,4 +155,26 @@ fn a_folder_from_the_first_release_still_serves() {
     );
     let [job]: [Value; 1] = server.rows("/v1/jobs").try_into().unwrap();
     assert_eq!(server.rows(&format!("/v1/jobs/{}/results", job["id"].as_str().unwrap())).len(), job["total"]);
+}
+
+#[test]
+fn a_folder_from_the_first_release_takes_new_parts() {
+    let (mut server, orders) = (serving("folder-0.1"), "/v1/datasets/orders");
+    let (before, info) = (carts(&server, orders), server.get(orders).json(200));
+    let (item, id) = (&info["read_as"]["item_column"], &info["read_as"]["transaction_column"][0]);
+    assert_eq!(info["levels"], json!([{"name": item, "distinct": info["items"]}]));
+    let part = json!([{id.as_str().unwrap(): "Z9", item.as_str().unwrap(): "gin", "city": "Oslo"}]);
+    server.put(&format!("{orders}/parts/more"), part.to_string()).json(201);
+    server.restart();
+    assert_eq!(carts(&server, orders), [&before[..], &["Z9: gin".to_owned()]].concat());
+    assert_eq!(server.get(orders).json(200)["levels"][0]["name"], *item);
+}
+
+#[test]
+fn a_folder_of_format_2_still_serves() {
+    let (server, orders) = (serving("folder-format-2"), "/v1/datasets/orders");
+    let [job]: [Value; 1] = server.rows("/v1/jobs").try_into().unwrap();
+    assert_eq!(server.rows(&format!("/v1/jobs/{}/results", job["id"].as_str().unwrap())).len(), job["total"]);
+    server.put(&format!("{orders}/parts/more"), "order,name,city\nD,p2,Oslo\n").json(201);
+    assert_eq!(carts(&server, orders), ["A: jam tea", "B: p3", "C: tea", "D: jam"]);
 }

@@ -1,7 +1,7 @@
 //! Each step of a write, broken in each way.
 
 use crate::common::Server;
-use crate::{SMALL, items};
+use crate::{SMALL, carts, items};
 use serde_json::json;
 
 const OLD: [&str; 2] = ["p", "q"];
@@ -88,4 +88,71 @@ fn a_full_disk_still_takes_a_delete_but_no_new_job() {
     let server = failing("commit", "full");
     server.post("/v1/jobs", json!({"dataset": "d"}).to_string()).problem(507, "storage_full");
     assert!(server.rows("/v1/jobs").is_empty());
+}
+
+/// Each change of parts or products, and the transactions and the number of files that it leaves.
+const CHANGES: [(&str, &str, &str, &str, usize); 5] = [
+    ("PUT", "parts/c", r#"[["c"]]"#, "1: A, 2: b, 3: c", 4),
+    ("PUT", "parts/b", r#"[["c"]]"#, "1: A, 2: c", 3),
+    ("DELETE", "parts/b", "", "1: A", 2),
+    ("PUT", "products?name_column=title", "key,title\nb,B\n", "1: a, 2: B", 3),
+    ("DELETE", "products", "", "1: a, 2: b", 2),
+];
+const UNCHANGED: (&str, usize) = ("1: A, 2: b", 3);
+
+/// A service that holds two parts and a table of products, and fails the first time that it reaches `step`.
+fn failing_with_parts(step: &str, how: &str) -> Server {
+    let mut server = Server::start(&[]);
+    server.upload("d", r#"[["a"]]"#);
+    server.put(&format!("{DATASET}/parts/b"), r#"[["b"]]"#).json(201);
+    server.put(&format!("{DATASET}/products?name_column=title"), "key,title\na,A\n").json(200);
+    server.restart_with(|command| _ = command.env("BASKETRY_FAILPOINT", format!("{step}:{how}")));
+    server
+}
+
+#[track_caller]
+fn assert_holds(server: &Server, (expected, files): (&str, usize), case: &str) {
+    let found = carts(server, DATASET);
+    assert_eq!((&*found.join(", "), server.dataset_files().len()), (expected, files), "{case}");
+    assert_eq!(server.get(DATASET).json(200)["transactions"], found.len(), "{case}");
+    assert!(!server.folder().join("set-aside").exists(), "{case}");
+}
+
+#[test]
+fn a_change_of_parts_or_products_is_whole_or_absent_whichever_step_fails() {
+    for (method, path, body, changed, files) in CHANGES {
+        let before: &[&str] = if method == "PUT" { &STEPS_BEFORE_COMMIT } else { &["commit"] };
+        let after = [("committed", true), ("rename", method == "PUT"), ("remove", files <= UNCHANGED.1)];
+        let after = after.into_iter().filter(|(_, is_reached)| *is_reached).map(|(step, _)| (step, "crash"));
+        let failures = before.iter().flat_map(|&step| ["full", "error", "crash"].map(|how| (step, how)));
+        for (step, how) in failures.chain(after) {
+            let (mut server, case) = (failing_with_parts(step, how), format!("{method} {path} {step} {how}"));
+            let answer = server.try_call(method, &format!("{DATASET}/{path}"), &[], body.as_bytes());
+            let status = match how {
+                "full" if method == "DELETE" => Some(204),
+                "full" => Some(507),
+                "error" => Some(500),
+                _ => None,
+            };
+            assert_eq!(answer.ok().map(|answer| answer.status), status, "{case}");
+            let expected =
+                if status == Some(204) || !before.contains(&step) { (changed, files) } else { UNCHANGED };
+            if how == "full" {
+                assert_holds(&server, expected, &case);
+            }
+            server.restart();
+            assert_holds(&server, expected, &case);
+        }
+    }
+}
+
+#[test]
+fn the_change_after_a_commit_that_seemed_to_fail_starts_from_what_was_served() {
+    for (method, path, body, ..) in CHANGES {
+        let mut server = failing_with_parts("committed", "error");
+        server.call(method, &format!("{DATASET}/{path}"), &[], body).problem(500, "internal");
+        server.put(&format!("{DATASET}/parts/z"), r#"[["z"]]"#).json(201);
+        server.restart();
+        assert_holds(&server, ("1: A, 2: b, 3: z", 4), path);
+    }
 }

@@ -17,6 +17,8 @@ mod flags;
 mod jobs;
 mod limits;
 mod operations;
+mod parts;
+mod products;
 mod public;
 mod recovery;
 mod sharing;
@@ -47,6 +49,17 @@ fn endless_job() -> Value {
 fn items(server: &common::Server, path: &str) -> Vec<String> {
     server.rows(&format!("{path}/items")).iter().map(|row| row["item"].as_str().unwrap().to_owned()).collect()
 }
+
+/// The transactions of the dataset at `path`, each like `A: jam tea`.
+fn carts(server: &common::Server, path: &str) -> Vec<String> {
+    let cart = |row: &Value| {
+        let items = row["items"].as_array().unwrap().iter().map(|item| item.as_str().unwrap());
+        format!("{}: {}", row["id"].as_str().unwrap(), Vec::from_iter(items).join(" "))
+    };
+    server.rows(&format!("{path}/transactions")).iter().map(cart).collect()
+}
+
+const LINES: &str = "layout=lines&header=true&transaction_column=order&item_column=name";
 
 /// An xlsx file whose one cell is `thé`.
 fn workbook() -> Vec<u8> {

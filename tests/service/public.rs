@@ -38,7 +38,7 @@ fn a_visitor_gets_only_items_and_scores_whatever_was_asked_before() {
 fn everything_else_needs_a_key() {
     let server = shop();
     for (method, path, _) in operations(&server) {
-        let path = path.replace("{id}", "shop");
+        let path = path.replace("{id}", "shop").replace("{part}", "p");
         if !["/health", PUBLIC].contains(&&*path) {
             server.call(&method, &path, &[], "").problem(401, "unauthorized");
         }

@@ -1,4 +1,4 @@
-//! Sixty-four clients upload, replace, delete, mine, start explosive searches and cancel them, all at once.
+//! Sixty-four clients upload, replace, delete, change parts and products, mine, start explosive searches and cancel them, all at once.
 //!
 //! `cargo test --release --test service soak -- --ignored --nocapture` runs it for five minutes under
 //! a memory limit of 512 MiB. `SOAK_SECONDS` and `SOAK_MIB` change those.
@@ -47,7 +47,10 @@ fn soak() {
     });
 
     let datasets = server.rows("/v1/datasets");
-    until(|| server.dataset_files().len() == datasets.len());
+    let files = |dataset: &Value| {
+        dataset["parts"].as_u64().unwrap() as usize + usize::from(dataset["products"].is_object())
+    };
+    until(|| server.dataset_files().len() == datasets.iter().map(files).sum::<usize>());
     for dataset in datasets {
         assert_eq!(server.delete(&format!("/v1/datasets/{}", dataset["id"].as_str().unwrap())).status, 204);
     }
@@ -56,7 +59,7 @@ fn soak() {
     let (tally, peak, left) = (tally.into_inner().unwrap(), server.memory("VmHWM"), server.memory("VmRSS"));
     println!("{tally:#?}\npeak memory {} MiB; {} MiB once everything is deleted", peak / MIB, left / MIB);
     println!("at most {} MiB was seen reserved", reserved / MIB);
-    assert!(tally["checked answers"] > 0 && !server.log().contains("ERROR"));
+    assert!(tally["checked answers"] > 0 && tally["checked parts"] > 0 && !server.log().contains("ERROR"));
     assert!(peak <= limit + 64 * MIB && left <= 128 * MIB);
 }
 
@@ -71,7 +74,8 @@ impl Client<'_> {
         let id = format!("d{}", self.random.u32(..48));
         let dataset = format!("/v1/datasets/{id}");
         match self.random.u32(..100) {
-            0..25 => {
+            0..8 => self.change_parts(),
+            8..25 => {
                 let body = upload(self.random.u64(..));
                 self.send("PUT", &dataset, &body);
             }
@@ -86,6 +90,29 @@ impl Client<'_> {
                 let search = self.explosive();
                 self.send("GET", &search, "");
             }
+        }
+    }
+
+    /// Each part is two transactions with one item, and the table names the item that all of them have.
+    fn change_parts(&mut self) {
+        let (dataset, part) = (format!("/v1/datasets/parts{}", self.random.u32(..2)), self.random.u32(..100));
+        self.send("PUT", &format!("{dataset}/parts/first"), r#"[["all", "first"], ["all", "first"]]"#);
+        let (own, products) = (format!("{dataset}/parts/p{part}"), format!("{dataset}/products"));
+        match self.random.u32(..10) {
+            0 => self.send("DELETE", &own, ""),
+            1 => self.send("DELETE", &products, ""),
+            2 => self.send("PUT", &format!("{products}?name_column=title"), "key,title\nall,every\n"),
+            _ => self.send("PUT", &own, &json!([["all", &own], ["all", &own]]).to_string()),
+        };
+        if let Some(page) = self.send("GET", &format!("{dataset}/items?limit=1000"), "") {
+            let counts = Vec::from_iter(
+                page.json(200)["data"].as_array().unwrap().iter().map(|row| row["count"].clone()),
+            );
+            assert!(
+                counts[0] == 2 * (counts.len() - 1) && counts[1..].iter().all(|count| count == 2),
+                "{counts:?}"
+            );
+            self.count("checked parts".to_owned());
         }
     }
 

@@ -50,7 +50,7 @@ fn every_route_has_an_example_and_takes_only_its_described_parameters() {
                 "{parameter}"
             );
         }
-        let refused = server.call(&method, &format!("{}?colour=red", path.replace("{id}", "d")), &[], "");
+        let refused = server.call(&method, &format!("{}?colour=red", path.replace(['{', '}'], "")), &[], "");
         assert!(refused.problem(400, "invalid_parameter").contains("`colour`"), "{method} {path}");
     }
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod datasets;
 mod jobs;
 mod mining;
+mod parts;
 mod status;
 
 use super::App;
@@ -24,6 +25,7 @@ pub fn guarded() -> Vec<Section> {
     let versioned = |routes: Vec<Route>| routes.into_iter().map(|route| route.takes(&[VERSION])).collect();
     vec![
         ("Datasets", datasets::routes()),
+        ("Parts and products", parts::routes()),
         ("Mining", versioned(mining::routes())),
         ("Analysis", versioned(analysis::routes())),
         ("Jobs", jobs::routes()),
