@@ -3,6 +3,7 @@
 //! Names are numbered as they come, and the numbers become positions in byte order at the end. So a part can be
 //! dropped as soon as it has been added.
 
+use super::by_name::ByName;
 use super::dictionary::{Dictionary, UNUSED};
 use super::duplicates::{self, Duplicates, PartRows};
 use super::names::Texts;
@@ -13,7 +14,6 @@ use basketry_base::budget::{Account, Buffer, Reservation, Work};
 use basketry_base::error::{Code, Result};
 use basketry_mining::{Item, Rows};
 use hashbrown::{HashMap, HashSet};
-use std::collections::BTreeMap;
 
 /// How many lines give a product a value.
 type LineCounts = HashMap<(Product, u32), u32>;
@@ -78,9 +78,9 @@ impl<'a> Merger<'a> {
             with_ids: Vec::new(),
             times: None,
             values: None,
-            attributes: ByName(BTreeMap::new()),
-            fields: ByName(BTreeMap::new()),
-            votes: ByName(BTreeMap::new()),
+            attributes: ByName::empty(),
+            fields: ByName::empty(),
+            votes: ByName::empty(),
             tables: account.nothing(),
             item_column: None,
             folds_case: false,
@@ -136,7 +136,7 @@ impl<'a> Merger<'a> {
         }
         if let Some(ids) = ids {
             self.number_ids(first_row)?;
-            ids.iter().try_for_each(|id| self.ids.push(id))?;
+            self.ids.append(ids)?;
             self.with_ids.push(PartRows { rows: first_row..self.ids.len(), sent, duplicates });
         }
         if let Some(times) = times {
@@ -285,24 +285,4 @@ fn check_magnitude(values: &[i64]) -> Result<()> {
     Err(Code::TooLarge
         .because("The values of all parts add up to more than 922 trillion, which exact sums cannot hold")
         .hint("Check that the column holds money, or send it in a larger unit."))
-}
-
-/// Something for each column, with the column's place in the order in which they first came.
-struct ByName<T>(BTreeMap<String, (usize, T)>);
-
-impl<T> ByName<T> {
-    fn column(&mut self, name: &str, new: impl FnOnce() -> T) -> &mut T {
-        let place = self.0.len();
-        &mut self.0.entry(name.to_owned()).or_insert_with(|| (place, new())).1
-    }
-
-    fn columns(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.values_mut().map(|(_, column)| column)
-    }
-
-    fn in_order(self) -> impl Iterator<Item = (String, T)> {
-        let mut columns = Vec::from_iter(self.0);
-        columns.sort_by_key(|(_, (place, _))| *place);
-        columns.into_iter().map(|(name, (_, column))| (name, column))
-    }
 }

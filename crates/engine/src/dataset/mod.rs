@@ -1,5 +1,6 @@
 //! Immutable transactions in flat arrays, with their times, their values and what is known of their products.
 
+mod by_name;
 mod dictionary;
 mod duplicates;
 mod levels;

@@ -44,14 +44,26 @@ impl Texts {
     }
 
     pub fn push(&mut self, text: &str) -> Result<()> {
+        let end = self.push_bytes(text)?;
+        self.ends.push(end)
+    }
+
+    /// Pushes all of `other`, in one copy.
+    pub fn append(&mut self, other: &Self) -> Result<()> {
+        let start = self.push_bytes(&other.text)? - other.text.len() as u32;
+        self.ends.extend(other.ends.iter().map(|end| start + end))
+    }
+
+    /// Adds to the text, and says where it now ends.
+    #[inline]
+    fn push_bytes(&mut self, text: &str) -> Result<u32> {
         let end = self.text.len() + text.len();
         if end > self.text.capacity() {
             self.text_memory.resize(end + end / 2)?;
             self.text.reserve_exact(self.text_memory.bytes() - self.text.len());
         }
         self.text.push_str(text);
-        self.ends
-            .push(u32::try_from(end).map_err(|_| Code::TooLarge.because("The names take more than 4 GiB"))?)
+        u32::try_from(end).map_err(|_| Code::TooLarge.because("The names take more than 4 GiB"))
     }
 
     pub fn clear(&mut self) {
