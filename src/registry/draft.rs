@@ -205,7 +205,7 @@ impl Draft {
             products.notes.extend(unlisted_products(table, &dataset));
         }
         let views = Views::new(dataset, table.as_ref(), work)?;
-        report.follow(views.dataset(), Some(views.item_level()));
+        report.follow(views.dataset(), views.item_level());
         let (size, parts) = (views.overview(work)?.into(), contents.parts.len());
         let record = DatasetRecord { created_at, size, parts, report, fixed, products };
         Ok(Self { version, contents, record, views })

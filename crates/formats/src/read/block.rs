@@ -274,6 +274,18 @@ impl<'a> Cell<'a> {
                     .map_or_else(|| self.bytes() == other.bytes(), |word| other.word() == Some(word)))
     }
 
+    /// The parts between separators, but not the empty ones. For parts of a few bytes it is quicker than [`Self::split`].
+    #[inline]
+    pub fn words(self, separator: u8) -> impl Iterator<Item = Cell<'a>> {
+        let mut next = self.start;
+        let parts = self.bytes().split(move |&byte| byte == separator).map(move |part| {
+            let start = next;
+            next += part.len() + 1;
+            Self { start, end: start + part.len(), ..self }
+        });
+        parts.filter(|part| !part.is_empty())
+    }
+
     /// The parts between separators.
     #[inline]
     pub fn split(self, separator: u8) -> impl Iterator<Item = Cell<'a>> {

@@ -1,11 +1,7 @@
 //! The names of the columns, and the roles that the options give them.
 
 use super::limits;
-use super::options::{
-    ATTRIBUTE_COLUMN, DROP, IGNORE_COLUMN, ITEM_COLUMN, KEEP_COLUMN, Options, QUANTITY_COLUMN, REPEAT_COLUMN,
-    SPLIT_COLUMN, TRANSACTION_COLUMN,
-};
-use super::report::Role;
+use super::options::{DROP, Options, Role};
 use super::value::without_point;
 use basketry_base::error::{Code, Result, near};
 use basketry_engine::params::Param;
@@ -109,22 +105,17 @@ impl Columns {
 
     /// The role of each column that `options` name.
     pub fn roles(&self, options: &Options) -> Result<Vec<Option<Role>>> {
-        let named = [
-            (TRANSACTION_COLUMN, Role::Transaction, &options.transaction_column[..]),
-            (ITEM_COLUMN, Role::Item, options.item_column.as_slice()),
-            (QUANTITY_COLUMN, Role::Quantity, options.quantity_column.as_slice()),
-            (REPEAT_COLUMN, Role::Repeat, options.repeat_column.as_slice()),
-            (KEEP_COLUMN, Role::Item, &options.keep_column),
-            (SPLIT_COLUMN, Role::Item, &options.split_column),
-            (ATTRIBUTE_COLUMN, Role::Attribute, &options.attribute_column),
-            (IGNORE_COLUMN, Role::Ignored, &options.ignore_column),
-        ];
         let mut roles = vec![None; self.len()];
-        for (param, role, names) in named {
+        for (param, role, names) in options.roles() {
             for name in names {
                 match (&mut roles[self.find(name, &param)?], role) {
                     // A part of a key, such as the store, can also describe the transaction.
                     (Some(Role::Transaction), Role::Attribute) => {}
+                    // A date stays what else it is, items and codes are levels anyway, and units may be the value.
+                    (Some(Role::Transaction | Role::Attribute | Role::Item), Role::Time)
+                    | (Some(Role::Item), Role::Code)
+                    | (Some(Role::Item | Role::Code), Role::Level)
+                    | (Some(Role::Quantity), Role::Value) => {}
                     (Some(other), _) if *other != role => {
                         return Err(param
                             .invalid(format!("names {name:?}, which another parameter gives another role")));

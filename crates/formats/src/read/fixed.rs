@@ -5,20 +5,20 @@
 
 use super::columns::Columns;
 use super::format::{Format, Input};
-use super::options::{Layout, Options, READING_PARAMS};
+use super::options::{Layout, Options, READING_PARAMS, Role};
 use super::plan::Plan;
-use super::report::{Column, Report, Role};
-use super::{Reading, assemble, disown_attributes, guess, layout, parts};
+use super::report::{Column, Report};
+use super::{Reading, assemble, guess, layout, parts, settle};
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
-use basketry_engine::dataset::{Dataset, Field};
+use basketry_engine::dataset::{Dataset, Field, Levels};
 use basketry_engine::page::Note;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::fs::File;
 
 /// These describe one file.
-const OWN: [&str; 5] = ["delimiter", "header", "skip_rows", "encoding", "sheet"];
+const OWN: [&str; 6] = ["decimal_mark", "delimiter", "header", "skip_rows", "encoding", "sheet"];
 /// The first part may have had no use for these. The first that does fixes them.
 const OPEN_UNTIL_USED: [&str; 2] = ["date_order", "item_separator"];
 
@@ -130,9 +130,10 @@ impl FixedReading {
         let (mut dataset, tally) = assemble::assemble(&mut *source, &plan, work)?;
         // Positions start again in each file, so they are no ids.
         dataset.ids.take_if(|_| source.position_column().is_some_and(|column| plan.keys == [column]));
-        disown_attributes(&tally, &read_as.clone(), read_as, &mut plan)?;
+        settle(&tally, &read_as.clone(), read_as, &mut plan)?;
         notes.extend([source.notes(), tally.notes(&plan)].concat());
-        Ok(Reading { report: Report::new(read_as.clone(), &plan, &dataset, notes), dataset })
+        let levels = Levels::new(&dataset, None, work)?;
+        Ok(Reading { report: Report::new(read_as.clone(), &plan, &dataset, &levels, notes), dataset })
     }
 
     /// The fixed options, with columns by name, and with those of `given` that describe its own file.

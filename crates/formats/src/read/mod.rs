@@ -12,23 +12,25 @@ mod format;
 mod guess;
 mod layout;
 mod limits;
+mod money;
 mod notes;
 mod options;
 mod parts;
 mod plan;
 mod products;
 mod report;
+mod time;
 mod value;
 
 pub use fixed::FixedReading;
-pub use options::{Layout, Options, READING_PARAMS};
+pub use options::{DateOrder, DecimalMark, Layout, Options, READING_PARAMS, Role};
 pub use parts::{read_first_part, read_parts};
 pub use products::{ProductColumns, ProductReading, TABLE_PARAMS, read_products, unlisted_products};
-pub use report::{Column, Preview, Report, Role};
+pub use report::{Column, Preview, Report};
 
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
-use basketry_engine::dataset::Dataset;
+use basketry_engine::dataset::{Dataset, Levels};
 use format::{Format, Input, Source};
 use notes::Tally;
 use plan::Plan;
@@ -59,7 +61,7 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
             return Err(guess::restarts(&guess.reading, &differing, &plan.columns, options, &read_as));
         }
     }
-    disown_attributes(&tally, options, &mut read_as, &mut plan)?;
+    settle(&tally, options, &mut read_as, &mut plan)?;
 
     let dropped = tally.notes(&plan);
     if dataset.rows.is_empty() {
@@ -73,8 +75,9 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
     }
     let mut notes = Vec::from_iter(guess::summary(options, &read_as));
     notes.extend([guess.notes, source.notes(), dropped].concat());
-    notes.extend(notes::case_variants(&dataset.names, work)?);
-    let report = Report::new(read_as, &plan, &dataset, notes);
+    let levels = Levels::new(&dataset, None, work)?;
+    notes.extend(notes::case_variants(levels[Levels::ITEMS].values(&dataset), work)?);
+    let report = Report::new(read_as, &plan, &dataset, &levels, notes);
     Ok(Reading { dataset, report })
 }
 
@@ -100,8 +103,10 @@ fn assemble_with_witnesses(
     Ok((dataset, tally, differing))
 }
 
-/// Takes back the guessed attributes that proved to differ within transactions, and refuses a given one.
-fn disown_attributes(tally: &Tally, given: &Options, read_as: &mut Options, plan: &mut Plan) -> Result<()> {
+/// Writes into `read_as` what only all rows could show. It takes back the guessed attributes that proved to
+/// differ within transactions, and refuses a given one.
+fn settle(tally: &Tally, given: &Options, read_as: &mut Options, plan: &mut Plan) -> Result<()> {
+    (read_as.date_order, read_as.decimal_mark) = (tally.date_order, tally.decimal_mark);
     for conflict in tally.conflicts.iter().filter(|conflict| conflict.is_common) {
         let name = plan.columns.name(conflict.column);
         if !given.attribute_column.is_empty() {
@@ -114,8 +119,9 @@ fn disown_attributes(tally: &Tally, given: &Options, read_as: &mut Options, plan
             return Err(Code::UnreadableData.because(detail).hint(hint));
         }
         read_as.attribute_column.retain(|attribute| attribute != name);
-        read_as.ignore_column.push(name.to_owned());
-        plan.roles[conflict.column] = Role::Ignored;
+        let is_time = plan.time.contains(&conflict.column);
+        read_as.ignore_column.extend((!is_time).then(|| name.to_owned()));
+        plan.roles[conflict.column] = if is_time { Role::Time } else { Role::Ignored };
     }
     Ok(())
 }

@@ -1,10 +1,14 @@
 //! Counts of what a reading dropped or merged, and the notes that tell of them.
 
+use super::options::{DateOrder, DecimalMark};
 use super::plan::Plan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::Texts;
 use basketry_engine::page::Note;
+
+/// The code of the note that says why dates like `3/4/2011` gave no time.
+pub const AMBIGUOUS_DATES: &str = "ambiguous_dates";
 
 #[derive(Clone, Copy)]
 pub enum Event {
@@ -16,13 +20,16 @@ pub enum Event {
     Totals,
     RepeatedHeader,
     UnreadableQuantity,
+    NoValue,
+    DoubtfulValue,
+    NoTime,
     MissingValue,
     RepeatedItem,
     RespelledName,
 }
 
 /// Each event's code and what its count is of, in the order of [`Event`].
-const EVENTS: [(&str, &str); 11] = [
+const EVENTS: [(&str, &str); 14] = [
     ("rows_dropped", "Rows left out by `drop`"),
     ("returns_dropped", "Rows dropped for a quantity of 0 or less"),
     ("purchases_voided", "Purchases dropped because the same transaction returned them"),
@@ -31,6 +38,9 @@ const EVENTS: [(&str, &str); 11] = [
     ("totals_dropped", "Rows of totals dropped"),
     ("headers_dropped", "Repeats of the header dropped"),
     ("unreadable_quantities", "Rows kept although their quantity is not a number"),
+    ("unreadable_values", "Lines that are worth 0 because they have no number for their value or price"),
+    ("doubtful_values", "Amounts like 1.234 or 1,234, read with a decimal point for want of `decimal_mark`"),
+    ("unreadable_times", "Rows with no readable time"),
     ("missing_values", "Cells that gave no item because `missing` lists their value"),
     ("repeats_merged", "Repeats of an item within a transaction, counted once"),
     ("names_cleaned", "Names that were trimmed, normalised, or rid of a final `.0`"),
@@ -53,6 +63,12 @@ pub struct Tally {
     pub conflicts: Vec<Conflict>,
     /// Whether more than a few ids come back after the lines of other transactions.
     pub are_lines_apart: bool,
+    /// What was given, or what the dates settled.
+    pub date_order: Option<DateOrder>,
+    /// Whether there are no times, because the day or the month could be first.
+    pub are_dates_ambiguous: bool,
+    /// What was given, or what amounts like `1.234` were read with.
+    pub decimal_mark: Option<DecimalMark>,
 }
 
 impl Tally {
@@ -75,6 +91,14 @@ impl Tally {
             let message = format!("Transactions whose lines differ in {name}: {count}. {outcome}.");
             Note::new("attribute_conflicts", message)
         }));
+        if self.are_dates_ambiguous {
+            let message = format!(
+                "The dates in {} do not settle whether the day or the month is first, so the data has no time. \
+                 `date_order` says which.",
+                plan.columns.list(&plan.time)
+            );
+            notes.push(Note::new(AMBIGUOUS_DATES, message));
+        }
         if !self.binned.is_empty() {
             let columns = plan.columns.list(&self.binned);
             notes.push(Note::new(

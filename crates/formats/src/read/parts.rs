@@ -1,5 +1,6 @@
 //! Several files as the parts of one dataset.
 
+use super::notes::AMBIGUOUS_DATES;
 use super::{FixedReading, Options, Reading, Report, read};
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
@@ -7,9 +8,6 @@ use basketry_engine::dataset::{Dataset, Duplicates, Merger, SentPart};
 use basketry_engine::page::Note;
 use std::borrow::Borrow;
 use std::fs::File;
-
-/// The code of the note that says why dates like `3/4/2011` gave no time.
-pub(super) const AMBIGUOUS_DATES: &str = "ambiguous_dates";
 
 /// Reads a file that other parts will follow, so its dates must settle day against month.
 pub fn read_first_part(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Result<Reading> {

@@ -2,8 +2,10 @@
 
 use super::columns::Columns;
 use super::limits;
-use super::options::{ATTRIBUTE_COLUMN, BINS, Layout, Options, SPLIT_COLUMN, TRANSACTION_COLUMN};
-use super::report::Role;
+use super::options::{
+    ATTRIBUTE_COLUMN, BINS, CODE_COLUMN, DateOrder, DecimalMark, ITEM_COLUMN, LEVEL_COLUMN, Layout, Options,
+    PRICE_COLUMN, Role, SPLIT_COLUMN, TIME_COLUMN, TRANSACTION_COLUMN, VALUE_COLUMN,
+};
 use basketry_base::error::{Code, Result};
 
 /// What the start of a file shows of its surroundings, which no option sets.
@@ -19,8 +21,19 @@ pub struct Frame {
     pub drops_totals: bool,
     /// Whether cells are the lists of JSON or Parquet, whose text no spreadsheet has touched.
     pub has_lists: bool,
+    /// Whether each basket has its items' utilities in one more cell, as SPMF's do.
+    pub has_utilities: bool,
     /// The decimal mark of the quantities.
     pub point: char,
+}
+
+/// Where the values of items come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Worth {
+    Value(usize),
+    Price(usize),
+    /// A cell with a number for each item of the basket, between spaces.
+    Utilities(usize),
 }
 
 pub struct Plan {
@@ -32,6 +45,19 @@ pub struct Plan {
     pub items: Vec<usize>,
     pub attributes: Vec<usize>,
     pub quantity: Option<usize>,
+    /// The column that `item_column` names.
+    pub item: Option<usize>,
+    pub code: Option<usize>,
+    /// The columns that say something of products: with a code, the item's and the code's, and then the levels.
+    pub voters: Vec<usize>,
+    pub worth: Option<Worth>,
+    pub decimal_mark: Option<DecimalMark>,
+    pub delimiter: Option<u8>,
+    /// No column, one, or a date and a time of day.
+    pub time: Vec<usize>,
+    pub date_order: Option<DateOrder>,
+    /// Whether order lines have a time, a value or votes.
+    pub has_details: bool,
     /// The decimal mark of the quantities.
     pub point: char,
     pub fills_down: bool,
@@ -63,7 +89,16 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(layout: Layout, options: &Options, frame: Frame) -> Result<Self> {
-        let Frame { columns, width, first_row, repeated_header, drops_totals, has_lists, point } = frame;
+        let Frame {
+            columns,
+            width,
+            first_row,
+            repeated_header,
+            drops_totals,
+            has_lists,
+            has_utilities,
+            point,
+        } = frame;
         let unnamed = match layout {
             _ if options.item_column.is_some() => Role::Ignored,
             Layout::Table => Role::Field,
@@ -95,7 +130,31 @@ impl Plan {
             _ => Err(BINS.invalid(format!("gives edges for {name:?}, which makes no items"))),
         };
         let item_separator = options.item_separator()?;
+        let find =
+            |name: &Option<String>, param| name.as_ref().map(|name| columns.find(name, param)).transpose();
+        let item = find(&options.item_column, &ITEM_COLUMN)?;
+        let code = find(&options.code_column, &CODE_COLUMN)?.filter(|&code| Some(code) != item);
+        if code.is_some() && item_separator.is_some() {
+            return Err(CODE_COLUMN.invalid("cannot be given with `item_separator`: a code is of one item"));
+        }
+        let mut levels = columns.find_all(&options.level_column, &LEVEL_COLUMN)?;
+        levels.retain(|&level| ![item, code].contains(&Some(level)));
+        let voters: Vec<_> = code.and(item).into_iter().chain(code).chain(levels).collect();
+        let worth = (find(&options.value_column, &VALUE_COLUMN)?.map(Worth::Value))
+            .or(find(&options.price_column, &PRICE_COLUMN)?.map(Worth::Price))
+            .or((has_utilities && layout == Layout::Baskets).then_some(Worth::Utilities(width)));
+        let width = width + usize::from(matches!(worth, Some(Worth::Utilities(_))));
+        let time = columns.find_all(&options.time_column, &TIME_COLUMN)?;
         Ok(Self {
+            has_details: !voters.is_empty() || worth.is_some() || !time.is_empty(),
+            item,
+            code,
+            voters,
+            worth,
+            decimal_mark: options.decimal_mark,
+            delimiter: options.delimiter()?,
+            time,
+            date_order: options.date_order,
             layout,
             keys: columns.find_all(&options.transaction_column, &TRANSACTION_COLUMN)?,
             attributes: columns.find_all(&options.attribute_column, &ATTRIBUTE_COLUMN)?,
@@ -109,6 +168,7 @@ impl Plan {
                 && items.len() == roles.len()
                 && item_separator.is_none()
                 && !has_lists
+                && !has_utilities
                 && repeated_header.is_none()
                 && !drops_totals,
             width: if is_ragged { usize::MAX } else { width },
@@ -133,8 +193,9 @@ impl Plan {
     /// For each column, whether it is read.
     pub fn wanted(&self) -> Vec<bool> {
         let mut wanted: Vec<_> = self.roles.iter().map(|&role| role != Role::Ignored).collect();
-        self.attributes.iter().for_each(|&column| wanted[column] = true);
+        self.attributes.iter().chain(&self.time).for_each(|&column| wanted[column] = true);
         self.drops.iter().for_each(|&(column, _)| wanted[column] = true);
+        wanted.extend(matches!(self.worth, Some(Worth::Utilities(_))).then_some(true));
         wanted
     }
 }

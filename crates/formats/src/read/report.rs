@@ -1,8 +1,8 @@
 //! What a reading did, for the user to check.
 
-use super::Options;
+use super::options::{Options, Role};
 use super::plan::Plan;
-use basketry_engine::dataset::{Dataset, Level};
+use basketry_engine::dataset::{Dataset, Level, Levels};
 use basketry_engine::page::Note;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,24 +30,6 @@ pub struct Column {
     pub distinct: Option<usize>,
 }
 
-/// What a column is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// Transaction ids.
-    Transaction,
-    /// Items, the marks of one item, or a table's column with several values in a cell.
-    Item,
-    /// A table's column, whose items are `column=value`. It serves `where`, `by` and `target`.
-    Field,
-    Quantity,
-    /// How many transactions the row stands for.
-    Repeat,
-    /// It describes the transaction, and serves `where` and `by`.
-    Attribute,
-    Ignored,
-}
-
 /// One of the first transactions.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
@@ -59,7 +41,13 @@ pub struct Preview {
 }
 
 impl Report {
-    pub(super) fn new(read_as: Options, plan: &Plan, dataset: &Dataset, notes: Vec<Note>) -> Self {
+    pub(super) fn new(
+        read_as: Options,
+        plan: &Plan,
+        dataset: &Dataset,
+        levels: &Levels,
+        notes: Vec<Note>,
+    ) -> Self {
         // The cells of a basket with no header are in no column worth listing.
         let is_listed = |&at: &usize| {
             plan.width < usize::MAX || plan.roles[at] != Role::Item || !plan.columns.written(at).is_empty()
@@ -71,21 +59,21 @@ impl Report {
             distinct: None,
         });
         let mut report = Self { read_as, columns: columns.collect(), notes, preview: Vec::new() };
-        report.follow(dataset, None);
+        report.follow(dataset, &levels[Levels::ITEMS]);
         report
     }
 
     /// Takes the preview and the columns' values from `dataset`, whose products have their names at `level`.
-    pub fn follow(&mut self, dataset: &Dataset, level: Option<&Level>) {
+    pub fn follow(&mut self, dataset: &Dataset, level: &Level) {
         // Long names shorten the lists, so that they cannot swell the report.
         let mut room = 1usize << 20;
         let mut first = |names: &mut dyn Iterator<Item = &str>| -> Vec<String> {
             let fits = |name: &&str| room.checked_sub(name.len()).inspect(|&left| room = left).is_some();
             names.take(100).take_while(fits).map(str::to_owned).collect()
         };
-        let names = level.map_or(&dataset.names, |level| level.values(dataset));
+        let names = level.values(dataset);
         let preview = dataset.rows.iter().take(10).enumerate().map(|(position, row)| {
-            let mut items = Vec::from_iter(row.iter().map(|&it| level.map_or(it, |level| level.of(it))));
+            let mut items = Vec::from_iter(row.iter().map(|&it| level.of(it)));
             items.sort_unstable();
             items.dedup();
             let shown = first(&mut items.iter().map(|&item| names.get(item as usize)));

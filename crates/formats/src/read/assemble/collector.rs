@@ -1,14 +1,18 @@
 //! What one worker gathers from its rows. A layout says which cells are what; this numbers and stores them.
 
+use super::amounts::Till;
+use super::ballots::Ballots;
 use super::returns::Quantities;
+use super::times::{Clock, earlier};
 use super::vocabulary::{MISSING, Meaning, NOTHING, Vocabulary, count};
 use crate::read::block::{Block, Cell, LIST_MARK, Row};
 use crate::read::notes::{Event, Tally};
+use crate::read::options::DecimalMark;
 use crate::read::plan::Plan;
 use crate::read::{limits, value};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
-use basketry_engine::dataset::{Texts, normalize};
+use basketry_engine::dataset::{Texts, Time, normalize};
 
 /// The groups of items in one task's rows. A group is a transaction or, of order lines, a run of one's lines.
 pub struct Part {
@@ -17,6 +21,10 @@ pub struct Part {
     pub items: Buffer<u32>,
     /// Each item's quantity, if the data has them.
     pub quantities: Quantities,
+    /// Each item's value, if the data has them.
+    pub amounts: Buffer<i64>,
+    /// Each group's earliest time, with the day first and with the month first, if the data has times.
+    pub times: Buffer<[Time; 2]>,
     /// How many transactions each group stands for, if the data says so.
     pub repeats: Buffer<u32>,
     /// Each group's id, if the data has them. An empty one, when filling down, is the last of earlier parts.
@@ -34,6 +42,8 @@ impl Part {
             starts: Buffer::new(account),
             items: Buffer::new(account),
             quantities: Quantities::new(account),
+            amounts: Buffer::new(account),
+            times: Buffer::new(account),
             repeats: Buffer::new(account),
             ids: Texts::new(account),
             last_id: String::new(),
@@ -45,6 +55,8 @@ impl Part {
         self.starts.clear();
         self.items.clear();
         self.quantities.clear();
+        self.amounts.clear();
+        self.times.clear();
         self.repeats.clear();
         self.ids.clear();
         self.last_id.clear();
@@ -58,6 +70,10 @@ pub struct Collector<'a> {
     pub items: Vocabulary,
     /// One for each attribute.
     pub values: Vec<Vocabulary>,
+    /// One for each of the plan's voters.
+    pub ballots: Vec<Ballots>,
+    pub till: Till,
+    pub clock: Clock,
     pub tally: Tally,
     /// Room for the id that is being read.
     id: String,
@@ -66,12 +82,15 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(plan: &'a Plan, account: &Account) -> Self {
+    pub fn new(plan: &'a Plan, mark: DecimalMark, account: &Account) -> Self {
         Self {
             plan,
             part: Part::new(plan, account),
             items: Vocabulary::new(account),
             values: plan.attributes.iter().map(|_| Vocabulary::new(account)).collect(),
+            ballots: plan.voters.iter().map(|_| Ballots::new(account)).collect(),
+            till: Till::new(plan, mark),
+            clock: Clock::new(),
             tally: Tally::default(),
             id: String::new(),
             numbers: Buffer::new(account),
@@ -132,6 +151,51 @@ impl<'a> Collector<'a> {
         cell.split(separator).try_for_each(|item| self.add_name(scope, row, item))
     }
 
+    /// Adds the product of an order line, unless it has no item: its code, or its item if it has no code. It gives
+    /// the item's number among the first ballots' values, and the code's among the second's.
+    #[inline(always)]
+    pub fn add_coded(&mut self, row: Row, item: Cell, code: Cell) -> Result<[u32; 2]> {
+        let plan = self.plan;
+        let name =
+            self.ballots[0].vocabulary.number(0, item, || meaning(plan, row, item, plan.folds_case))?;
+        if name >= MISSING {
+            self.tally.add(Event::MissingValue, usize::from(name == MISSING));
+            return Ok([NOTHING; 2]);
+        }
+        let own = self.ballots[1].vocabulary.number(0, code, || meaning(plan, row, code, plan.folds_case))?;
+        self.add_name(0, row, if own < MISSING { code } else { item })?;
+        Ok([name, own])
+    }
+
+    /// Has an order line vote on the products from `start` on. `known` are the values of its first voters.
+    #[inline(always)]
+    pub fn vote(&mut self, row: Row, start: usize, known: &[u32]) -> Result<()> {
+        let plan = self.plan;
+        for (index, (&column, ballots)) in plan.voters.iter().zip(&mut self.ballots).enumerate() {
+            let value = match known.get(index) {
+                Some(&value) => value,
+                None => {
+                    let cell = row.cell(column);
+                    ballots.vocabulary.number(0, cell, || meaning(plan, row, cell, false))?
+                }
+            };
+            if value < MISSING {
+                for &product in &self.part.items[start..] {
+                    ballots.cast(product, value)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the last group the time of `row`, if that is earlier than its own.
+    #[inline(always)]
+    pub fn add_time(&mut self, row: Row) {
+        if let Some(earliest) = self.part.times.last_mut() {
+            *earliest = earlier(*earliest, self.clock.read(self.plan, row));
+        }
+    }
+
     /// Adds each row as a transaction, and each cell as an item. Most large files are so, and loops that
     /// know nothing of rows do it several times faster than [`Self::add_name`].
     pub fn add_transactions(&mut self, block: &Block) -> Result<()> {
@@ -182,12 +246,15 @@ impl<'a> Collector<'a> {
         Ok(true)
     }
 
-    /// Makes the items from `start` on a group, with the last id read and the attributes of `row`.
+    /// Makes the items from `start` on a group, with the last id read and the time and attributes of `row`.
     pub fn begin_group(&mut self, row: Row, start: usize) -> Result<()> {
         let plan = self.plan;
         self.part.starts.push(count(start)?)?;
         if !plan.keys.is_empty() {
             self.part.ids.push(&self.part.last_id)?;
+        }
+        if !plan.time.is_empty() {
+            self.part.times.push(self.clock.read(plan, row))?;
         }
         for ((&column, vocabulary), values) in
             plan.attributes.iter().zip(&mut self.values).zip(&mut self.part.values)
@@ -202,7 +269,7 @@ impl<'a> Collector<'a> {
     /// Begins the transaction of a row that is a whole one.
     #[inline]
     pub fn begin_transaction(&mut self, row: Row) -> Result<()> {
-        if self.plan.keys.is_empty() && self.plan.attributes.is_empty() {
+        if self.plan.keys.is_empty() && self.plan.attributes.is_empty() && self.plan.time.is_empty() {
             return self.part.starts.push(self.position() as u32);
         }
         self.part.last_id.clear();

@@ -4,19 +4,24 @@ use super::collector::Part;
 use super::ids::Ids;
 use super::returns::Quantities;
 use super::rows::STRIDE;
+use super::times::earlier;
 use super::vocabulary::{NOTHING, count};
 use crate::read::notes::{Event, Tally};
 use crate::read::options::Layout;
 use crate::read::plan::Plan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_engine::dataset::Texts;
+use basketry_engine::dataset::{Texts, Time};
 
 pub struct Groups {
     /// Where each group starts in `items`, and then where the last one ends.
     pub starts: Buffer<u32>,
     pub items: Buffer<u32>,
     quantities: Quantities,
+    /// Each item's value, if the data has them.
+    pub amounts: Buffer<i64>,
+    /// Each group's time with the day first and with the month first, if the data has times.
+    pub times: Buffer<[Time; 2]>,
     /// For each attribute, each group's value.
     pub values: Vec<Buffer<u32>>,
     ids: Ids,
@@ -44,6 +49,8 @@ impl Groups {
             items: Buffer::new(account),
             values: plan.attributes.iter().map(|_| Buffer::new(account)).collect(),
             quantities: Quantities::new(account),
+            amounts: Buffer::new(account),
+            times: Buffer::new(account),
             ids: Ids::new(work),
             last_id: String::new(),
             orphans: 0,
@@ -71,6 +78,8 @@ impl Groups {
         self.starts.push(end)?;
         self.items.extend_from_slice(&part.items)?;
         self.quantities.append(&part.quantities)?;
+        self.amounts.extend_from_slice(&part.amounts)?;
+        self.times.extend_from_slice(&part.times)?;
         for (all, values) in self.values.iter_mut().zip(&part.values) {
             all.extend_from_slice(values)?;
         }
@@ -102,6 +111,7 @@ impl Groups {
         count(self.items.len() + more_items)?;
         self.starts.reserve(more_groups)?;
         self.items.reserve(more_items)?;
+        self.times.reserve(if part.times.is_empty() { 0 } else { more_groups })?;
         self.values.iter_mut().try_for_each(|values| values.reserve(more_groups))?;
         for group in groups().flat_map(|(group, repeats)| std::iter::repeat_n(group, repeats)) {
             self.items.extend_from_slice(items(group))?;
@@ -109,6 +119,7 @@ impl Groups {
             for (all, values) in self.values.iter_mut().zip(&part.values) {
                 all.push(values[group])?;
             }
+            self.times.extend(part.times.get(group).copied())?;
             if !part.ids.is_empty() {
                 self.ids.push(part.ids.get(group))?;
             }
@@ -174,7 +185,7 @@ impl Groups {
     pub fn take_out_lines(&mut self, tally: &mut Tally, work: &Work) -> Result<bool> {
         let quantities = std::mem::replace(&mut self.quantities, Quantities::new(work.account()));
         let Some(owners) = &self.owners else { return Ok(false) };
-        let cancelled = quantities.cancel(&mut self.items, &self.starts, owners, work)?;
+        let cancelled = quantities.cancel(&mut self.items, &mut self.amounts, &self.starts, owners, work)?;
         self.items[..self.orphans].fill(NOTHING);
         tally.add(Event::Voided, cancelled.unwrap_or(0));
         tally.add(Event::NoId, self.orphans);
@@ -200,6 +211,13 @@ impl Groups {
             conflicts.push(differs.iter().filter(|&&differs| differs).count());
             *values = first;
         }
+        if !self.times.is_empty() {
+            let mut earliest = Buffer::filled(account, [Time::UNDATED; 2], transactions)?;
+            for (&owner, times) in owners.iter().zip(self.times.iter()) {
+                earliest[owner as usize] = earlier(earliest[owner as usize], *times);
+            }
+            self.times = earliest;
+        }
         let groups = || {
             owners.iter().zip(self.starts.windows(2)).map(|(&owner, ends)| (owner as usize, ends[0], ends[1]))
         };
@@ -212,8 +230,12 @@ impl Groups {
             starts.copy_within(1.., 0);
         } else {
             let mut items = Buffer::filled(account, 0, self.items.len())?;
+            let mut amounts = Buffer::filled(account, 0, self.amounts.len())?;
             for (index, (owner, start, end)) in groups().enumerate() {
                 let next = &mut starts[owner + 1];
+                if let Some(own) = self.amounts.get(start as usize..end as usize) {
+                    amounts[*next as usize..][..own.len()].copy_from_slice(own);
+                }
                 for &item in &self.items[start as usize..end as usize] {
                     items[*next as usize] = item;
                     *next += 1;
@@ -222,7 +244,7 @@ impl Groups {
                     work.check()?;
                 }
             }
-            self.items = items;
+            (self.items, self.amounts) = (items, amounts);
         }
         starts.pop();
         self.starts = starts;
@@ -241,6 +263,9 @@ impl Groups {
             }
             if kept > before {
                 self.values.iter_mut().for_each(|values| values[kept_ids.len()] = values[position]);
+                if let Some(&times) = self.times.get(position) {
+                    self.times[kept_ids.len()] = times;
+                }
                 kept_ids.push(id)?;
                 self.starts[kept_ids.len()] = kept as u32;
             }
@@ -251,6 +276,7 @@ impl Groups {
         self.items.truncate(kept);
         self.starts.truncate(kept_ids.len() + 1);
         self.values.iter_mut().for_each(|values| values.truncate(kept_ids.len()));
+        self.times.truncate(kept_ids.len());
         kept_ids.shrink_to_fit();
         *ids = kept_ids;
         Ok(())

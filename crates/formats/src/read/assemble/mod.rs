@@ -1,12 +1,15 @@
 //! Rows into a dataset. Each worker numbers names on its own, so that none waits for another; the
 //! numbers become positions in byte order at the end, in place.
 
+mod amounts;
+mod ballots;
 mod collector;
 mod groups;
 mod ids;
 mod interner;
 mod returns;
 mod rows;
+mod times;
 mod vocabulary;
 
 pub use collector::Collector;
@@ -17,12 +20,11 @@ use super::block::Block;
 use super::format::{Scan, Sink, Source};
 use super::layout::{self, table};
 use super::notes::{Conflict, Event, Tally};
-use super::options::Layout;
+use super::options::{DecimalMark, Layout, Role};
 use super::plan::Plan;
-use super::report::Role;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_engine::dataset::{Attribute, Dataset, Field};
+use basketry_engine::dataset::{Attribute, Dataset, Field, Votes};
 use collector::Part;
 use groups::Groups;
 use parking_lot::{Mutex, MutexGuard};
@@ -34,28 +36,26 @@ const MOST_CONFLICTS_PERCENT: usize = 1;
 
 /// Reads all of `source` as `plan` says, and counts what was dropped or merged on the way.
 pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Dataset, Tally)> {
-    let account = work.account();
-    let collectors = (0..work.threads()).map(|_| Mutex::new(Collector::new(plan, account))).collect();
-    let queue = Mutex::new(Queue { groups: Groups::new(plan, work)?, next_task: 0, early: BTreeMap::new() });
-    let sink = Assembly { plan, work, collectors, queue };
-    let (wanted, is_positional) = (Some(&*plan.wanted()), !plan.has_only_items);
-    source.scan(&Scan {
-        skip: plan.first_row,
-        wanted,
-        is_positional,
-        threads: work.threads(),
-        sink: &sink,
-        work,
-    })?;
+    let (account, mut tally) = (work.account(), Tally::default());
+    let likely = if plan.point == ',' { DecimalMark::Comma } else { DecimalMark::Point };
+    let mark = plan.decimal_mark.unwrap_or(likely);
+    let (mut groups, mut collectors) = collect(source, plan, mark, work)?;
+    tally.decimal_mark = amounts::settle(collectors.iter().map(|it| &it.till), plan, &mut tally)?;
+    // Only amounts far down the column may show its decimal mark.
+    if let Some(settled) = tally.decimal_mark.filter(|&settled| settled != mark) {
+        drop((groups, collectors));
+        (groups, collectors) = collect(source, plan, settled, work)?;
+    }
+    amounts::check_size(&groups.amounts)?;
 
-    let mut groups = sink.queue.into_inner().groups;
-    let (mut tally, mut items, mut values) = (Tally::default(), Vec::new(), Vec::new());
-    for collector in sink.collectors {
-        let collector = collector.into_inner();
+    let (mut items, mut values, mut ballots, mut clocks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for collector in collectors {
         tally.merge(&collector.tally);
         items.push(collector.items.words);
         values
             .push(collector.values.into_iter().map(|vocabulary| vocabulary.words.names).collect::<Vec<_>>());
+        ballots.push(collector.ballots);
+        clocks.push(collector.clock);
     }
     let mut ids = groups.take_ids(work);
     // Starting a thread takes longer than finishing a small dataset.
@@ -68,9 +68,21 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
     }
     let merged = merge(&items.iter().map(|words| &words.names).collect::<Vec<_>>(), work)?;
     groups.renumber(None, &merged.positions, work)?;
-    tally.add(Event::RespelledName, count_respelled(&items, &merged, work)?);
+    let mut respelled = count_respelled(items.iter(), &merged, work)?;
+    let mut votes = Vec::new();
+    for (index, &column) in plan.voters.iter().enumerate() {
+        let ballots = Vec::from_iter(ballots.iter().map(|ballots| &ballots[index]));
+        let words = || ballots.iter().map(|ballots| &ballots.vocabulary.words);
+        let values = merge(&Vec::from_iter(words().map(|words| &words.names)), work)?;
+        if Some(column) == plan.item {
+            respelled = count_respelled(words(), &values, work)?;
+        }
+        let cast = ballots::count(&ballots, &merged.positions, &values.positions, work)?;
+        votes.push(Votes { column: plan.columns.name(column).to_owned(), values: values.names, cast });
+    }
+    tally.add(Event::RespelledName, respelled);
     let fields = if plan.layout == Layout::Table { fields(plan, &items, &merged, work)? } else { Vec::new() };
-    drop((items, merged.positions));
+    drop((items, ballots, merged.positions));
 
     let mut value_names = Vec::new();
     for index in 0..plan.attributes.len() {
@@ -85,10 +97,18 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
         |count: usize| count * 100 > (transactions + plan.earlier_transactions) * MOST_CONFLICTS_PERCENT;
     tally.are_lines_apart = is_common(groups.runs().saturating_sub(transactions));
     let conflicts = groups.join(transactions, work)?;
+    if plan.worth.is_some() {
+        amounts::sum_by_product(&mut groups.amounts, &groups.starts, &groups.items, names.len(), work)?;
+    }
     if let (true, Some(ids)) = (has_gaps, &mut ids) {
         groups.close_gaps(ids, work)?;
-        drop_unused(&mut names, &mut groups.items, account)?;
+        // A product that was only returned here may be sold in another part, and its votes count there.
+        if votes.is_empty() {
+            drop_unused(&mut names, &mut groups.items, account)?;
+        }
     }
+    let times = times::settle(&groups.times, &clocks, plan, &mut tally, account)?;
+    let item_column = plan.item.filter(|_| plan.items.len() == 1 || plan.code.is_some());
 
     let mut attributes = Vec::new();
     let columns = plan.attributes.iter().zip(conflicts).zip(value_names).zip(groups.values);
@@ -115,13 +135,29 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
             attributes,
             fields,
             folds_case: plan.folds_case,
-            times: None,
-            values: None,
-            item_column: None,
-            votes: Vec::new(),
+            times,
+            values: plan.worth.map(|_| groups.amounts),
+            item_column: item_column.map(|column| plan.columns.name(column).to_owned()),
+            votes,
         },
         tally,
     ))
+}
+
+/// One pass over `source`, in which amounts like `1.234` have the decimal `mark`.
+fn collect<'a>(
+    source: &mut dyn Source,
+    plan: &'a Plan,
+    mark: DecimalMark,
+    work: &'a Work,
+) -> Result<(Groups, Vec<Collector<'a>>)> {
+    let threads = work.threads();
+    let collectors = (0..threads).map(|_| Mutex::new(Collector::new(plan, mark, work.account()))).collect();
+    let queue = Mutex::new(Queue { groups: Groups::new(plan, work)?, next_task: 0, early: BTreeMap::new() });
+    let sink = Assembly { plan, work, collectors, queue };
+    let (wanted, is_positional) = (Some(&*plan.wanted()), !plan.has_only_items);
+    source.scan(&Scan { skip: plan.first_row, wanted, is_positional, threads, sink: &sink, work })?;
+    Ok((sink.queue.into_inner().groups, sink.collectors.into_iter().map(Mutex::into_inner).collect()))
 }
 
 struct Assembly<'a> {
@@ -167,9 +203,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// How many names were spelled another way somewhere.
-fn count_respelled(items: &[Words], merged: &Merged, work: &Work) -> Result<usize> {
+fn count_respelled<'a>(
+    items: impl Iterator<Item = &'a Words>,
+    merged: &Merged,
+    work: &Work,
+) -> Result<usize> {
     let mut is_respelled = Buffer::filled(work.account(), false, merged.names.len())?;
-    for (words, positions) in items.iter().zip(&merged.positions) {
+    for (words, positions) in items.zip(&merged.positions) {
         words.respelled.iter().for_each(|&number| is_respelled[positions[number as usize] as usize] = true);
     }
     Ok(is_respelled.iter().filter(|&&is_respelled| is_respelled).count())

@@ -21,10 +21,6 @@ impl Quantity {
         let size = (number.abs() * BILLION as f64).round().max(1.0);
         Self::Billionths(size.copysign(number) as i64)
     }
-
-    pub fn is_return(self) -> bool {
-        matches!(self, Self::Billionths(..0))
-    }
 }
 
 /// The quantity of each item in a list. Most take one byte.
@@ -39,10 +35,13 @@ impl Quantities {
         Self { counts: Buffer::new(account), others: Buffer::new(account) }
     }
 
-    /// Adds a quantity that is not 0.
     #[inline(always)]
     pub fn push(&mut self, quantity: Quantity) -> Result<()> {
         match quantity {
+            Quantity::Count(0) => {
+                self.others.push(0)?;
+                self.counts.push(0)
+            }
             Quantity::Count(count) => self.counts.push(count),
             Quantity::Billionths(billionths) => {
                 self.others.push(billionths)?;
@@ -63,10 +62,11 @@ impl Quantities {
 
     /// Replaces with [`NOTHING`] the `items` whose quantities in their transaction add up to 0 or less. Each
     /// of the groups that begin at `starts` belongs to one of the `owners`. If there were returns, it
-    /// gives the number of purchases that they cancelled.
+    /// gives the number of purchases that they cancelled. A product that stays keeps the `amounts` of its returns.
     pub fn cancel(
         self,
         items: &mut [u32],
+        amounts: &mut [i64],
         starts: &[u32],
         owners: &[u32],
         work: &Work,
@@ -89,7 +89,7 @@ impl Quantities {
             others_before.push((self.others.len() - others.len()) as u32)?;
             let len = self.counts[range].iter().filter(|&&count| count == 0).count();
             has_return[owner as usize] |=
-                others.split_off(..len).unwrap_or_default().iter().any(|&it| it < 0);
+                others.split_off(..len).unwrap_or_default().iter().any(|&it| it <= 0);
         }
         work.check()?;
         let mut lines = Buffer::new(work.account());
@@ -107,7 +107,12 @@ impl Quantities {
         let mut cancelled = 0;
         for lines in lines.chunk_by(|a, b| a.product == b.product) {
             let is_kept = lines.iter().map(|line| i128::from(line.billionths)).sum::<i128>() > 0;
-            for line in lines.iter().filter(|line| !is_kept || line.billionths < 0) {
+            let purchase =
+                lines.iter().find(|line| line.billionths > 0).filter(|_| is_kept && !amounts.is_empty());
+            for line in lines.iter().filter(|line| !is_kept || line.billionths <= 0) {
+                if let Some(purchase) = purchase {
+                    amounts[purchase.at as usize] += amounts[line.at as usize];
+                }
                 items[line.at as usize] = NOTHING;
                 cancelled += usize::from(line.billionths > 0);
             }

@@ -48,6 +48,11 @@ pub trait Source {
         None
     }
 
+    /// Whether a scan that wants the column after the last gets there the utilities of each basket's items.
+    fn has_utilities(&self) -> bool {
+        false
+    }
+
     /// What the last scan left out.
     fn notes(&self) -> Vec<Note> {
         Vec::new()

@@ -4,6 +4,7 @@ use super::chunks::Chunks;
 use super::feeder::Feeder;
 use super::{Input, Scan, Source, flaw, nesting};
 use crate::read::block::LIST_MARK;
+use crate::read::columns::Columns;
 use crate::read::options::{Layout, Options};
 use crate::read::value::is_digits;
 use basketry_base::budget::Reservation;
@@ -90,9 +91,23 @@ impl<'a> Line<'a> {
         self.items().all(|item| item.is_some())
     }
 
-    fn has_more_than_items(&self) -> bool {
-        self.utilities.is_some() || self.timestamp.is_some() || self.words.contains(['-', '['])
+    fn has_times_or_marks(&self) -> bool {
+        self.timestamp.is_some() || self.words.contains('-')
     }
+}
+
+/// The items and the utilities of a line like `1 3:12:5 7`, with whole numbers between single spaces. Large files
+/// are so, and their lines need not be taken apart.
+fn plain_utilities(line: &str) -> Option<(&str, &str)> {
+    let (words, rest) = line.split_once(':')?;
+    let (total, utilities) = rest.split_once(':')?;
+    let spaces = |text: &str| {
+        let is_plain =
+            text.bytes().fold(true, |is_plain, byte| is_plain & (byte.is_ascii_digit() | (byte == b' ')));
+        (is_plain && !text.is_empty() && text.trim_ascii().len() == text.len() && !text.contains("  "))
+            .then(|| text.bytes().filter(|&byte| byte == b' ').count())
+    };
+    (is_digits(total) && spaces(words)? == spaces(utilities)?).then_some((words, utilities))
 }
 
 pub struct Spmf<'a> {
@@ -100,7 +115,8 @@ pub struct Spmf<'a> {
     names: HashMap<String, String>,
     /// Whether each item gets a row, with its utility and its time.
     has_lines: bool,
-    /// How many lines had more than items.
+    has_utilities: bool,
+    /// How many lines had times or sequence marks.
     stripped: usize,
     _memory: Reservation,
 }
@@ -108,7 +124,9 @@ pub struct Spmf<'a> {
 impl<'a> Spmf<'a> {
     pub fn open(input: Input<'a>, options: &mut Options) -> Result<Self> {
         let (mut names, mut memory) = (HashMap::default(), input.work.account().nothing());
+        let mut has_utilities = false;
         Chunks::each_line(&input, |before, line| {
+            has_utilities = has_utilities || !line.starts_with(['@', '#', '%']) && line.contains([':', '[']);
             if let Some(definition) = line.strip_prefix("@ITEM=") {
                 let (id, name) =
                     definition.split_once('=').ok_or_else(|| flaw(before, "is not like `@ITEM=7=tea`"))?;
@@ -122,7 +140,13 @@ impl<'a> Spmf<'a> {
             options.transaction_column.push(LINE_COLUMNS[0].to_owned());
             options.item_column.get_or_insert_with(|| LINE_COLUMNS[1].to_owned());
         }
-        Ok(Self { input, names, has_lines, stripped: 0, _memory: memory })
+        if has_lines && has_utilities && options.price_column.is_none() {
+            let columns = Columns::new(LINE_COLUMNS.map(str::to_owned).to_vec(), 0)?;
+            if columns.roles(options)?[2].is_none() {
+                options.value_column.get_or_insert_with(|| LINE_COLUMNS[2].to_owned());
+            }
+        }
+        Ok(Self { input, names, has_lines, has_utilities, stripped: 0, _memory: memory })
     }
 }
 
@@ -140,24 +164,37 @@ impl Source for Spmf<'_> {
         Some(if self.has_lines { Layout::Lines } else { Layout::Baskets })
     }
 
+    fn has_utilities(&self) -> bool {
+        self.has_utilities && !self.has_lines
+    }
+
     fn notes(&self) -> Vec<Note> {
-        let message = format!(
-            "Only the items were read from {} lines with utilities, times or sequence marks.",
-            self.stripped
-        );
+        let message = format!("The times or sequence marks of {} lines were passed over.", self.stripped);
         (self.stripped > 0 && !self.has_lines).then(|| Note::new("items_only", message)).into_iter().collect()
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
         let (mut rows, mut transactions) = (Feeder::of_records(scan, self.input.max_bytes), 0);
+        let wants_utilities = scan.wanted.is_some_and(|wanted| wanted.len() > 1);
         self.stripped = 0;
         Chunks::each_line(&self.input, |before, line| {
             if line.is_empty() || line.starts_with(['@', '#', '%']) {
                 return Ok(true);
             }
+            if wants_utilities
+                && !self.has_lines
+                && self.names.is_empty()
+                && let Some((words, utilities)) = plain_utilities(line)
+            {
+                rows.write(0, |cell| {
+                    cell.extend(words.bytes().map(|it| if it == b' ' { LIST_MARK } else { it }))
+                })?;
+                rows.set(1, utilities)?;
+                return rows.end_row();
+            }
             let line = Line::parse(line)
                 .ok_or_else(|| flaw(before, "is not like `1 3`, `1 3|40` or `1 3:12:5 7`"))?;
-            self.stripped += usize::from(line.has_more_than_items());
+            self.stripped += usize::from(line.has_times_or_marks());
             let mut items = line.items().map(|item| {
                 let (id, utility) = item
                     .ok_or_else(|| flaw(before, "has an item that is not a whole number, as SPMF's are"))?;
@@ -171,6 +208,11 @@ impl Source for Spmf<'_> {
                         cell.push(LIST_MARK)
                     })
                 })?;
+                if wants_utilities {
+                    let utilities =
+                        line.items().flatten().flat_map(|(_, utility)| utility.bytes().chain([b' ']));
+                    rows.write(1, |cell| cell.extend(utilities))?;
+                }
                 return rows.end_row();
             }
             let id = nesting::position(self.input.member, transactions);

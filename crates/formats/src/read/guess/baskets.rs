@@ -9,7 +9,7 @@ use super::separators::Listing;
 use super::sides::{id_column, with_repeats};
 use super::words::{DATE, LIST, numbered_from};
 use crate::read::options::Layout;
-use crate::read::report::Role;
+use crate::read::options::Role;
 use crate::read::value;
 use basketry_base::error::Result;
 use foldhash::HashSet;

@@ -6,8 +6,8 @@ use super::words::{
     CONTACT, CONTEXT, DATE, ID, INDEX, LINE, NAME, NUMBER, Name, ORDER, PERSON, PLACE, UNKNOWN, WHOSE,
 };
 use crate::read::columns::Columns;
+use crate::read::options::Role;
 use crate::read::options::{ITEM_COLUMN, Options};
-use crate::read::report::Role;
 use crate::read::value;
 use basketry_base::error::Result;
 

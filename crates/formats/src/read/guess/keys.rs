@@ -6,7 +6,7 @@ use super::grouping::Grouping;
 use super::kind::{self, Kind};
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL, Profile, SOME, share};
 use super::words::{CATEGORY, CONTEXT, ID, MEASURE, NAME, PLACE};
-use crate::read::report::Role;
+use crate::read::options::Role;
 
 // The evidence for a key, and its points. The column's name adds more.
 const LOOKS_LIKE_ID: i32 = 1;

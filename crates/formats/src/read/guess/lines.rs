@@ -10,7 +10,7 @@ use super::words::{
     CATEGORY, CONTEXT, COUNT, DATE, ID, ITEM, LINE, LIST, MEASURE, NAME, ORDER, PLACE, QUANTITY, UNKNOWN,
     UNSOLD,
 };
-use crate::read::options::Layout;
+use crate::read::options::{Layout, Role};
 use crate::read::value;
 
 // The evidence for a key and an item together, and its points.
@@ -167,7 +167,7 @@ fn witnesses(clues: &Clues, key: &Key, columns: &[usize]) -> Vec<usize> {
             && profile.distinct() == 1
             && !clues.names[at].is_known()
             && !clues.is_tally(at);
-        clues.roles[at].is_none()
+        clues.roles[at].is_none_or(|role| role == Role::Time)
             && agreement.holds()
             && !is_proven
             && (is_place || may_be_place || clues.is_date(at))

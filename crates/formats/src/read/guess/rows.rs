@@ -23,6 +23,7 @@ pub struct Rows {
     /// The header, if a row that equals it can only be the header again.
     repeated_header: Option<Record>,
     has_totals: bool,
+    has_utilities: bool,
 }
 
 impl Rows {
@@ -68,7 +69,17 @@ impl Rows {
         }
         let repeated_header = header.filter(|header| header::is_never_data(header, &sample.records));
         let layout = if is_fimi { Some(Layout::Baskets) } else { source.layout() };
-        Ok((Self { first_row, layout, names, repeated_header, has_totals }, sample))
+        Ok((
+            Self {
+                first_row,
+                layout,
+                names,
+                repeated_header,
+                has_totals,
+                has_utilities: source.has_utilities(),
+            },
+            sample,
+        ))
     }
 
     /// The columns, and the sample's rows of data.
@@ -93,21 +104,14 @@ impl Rows {
             drops_totals: self.has_totals && layout != Layout::Lines,
             columns,
             has_lists,
+            has_utilities: self.has_utilities,
             point,
         }
     }
 }
 
 fn has_header(first: &Record, rest: &[Record], options: &Options, notes: &mut Vec<Note>) -> Result<bool> {
-    let lists = [
-        &options.transaction_column,
-        &options.attribute_column,
-        &options.ignore_column,
-        &options.keep_column,
-        &options.split_column,
-    ];
-    let singles = [&options.item_column, &options.quantity_column, &options.repeat_column];
-    let named = lists.into_iter().flatten().chain(singles.into_iter().flatten()).map(String::as_str);
+    let named = options.roles().into_iter().flat_map(|(_, _, names)| names).map(String::as_str);
     let mut named = named.chain(options.drop.iter().filter_map(|drop| drop.split('=').next()));
     if named.any(|name| !value::is_digits(name.strip_prefix("column").unwrap_or(name))) {
         return Ok(true);

@@ -12,7 +12,7 @@ use super::assemble::Collector;
 use super::block::{Block, Row};
 use super::notes::Event;
 use super::options::Layout;
-use super::plan::Plan;
+use super::plan::{Plan, Worth};
 use super::value;
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
@@ -20,6 +20,9 @@ use basketry_engine::dataset::normalize;
 pub fn read(plan: &Plan, block: &Block, out: &mut Collector) -> Result<()> {
     match plan.layout {
         Layout::Baskets if plan.has_only_items => out.add_transactions(block),
+        Layout::Baskets if let Some(Worth::Utilities(column)) = plan.worth => {
+            each_transaction(plan, block, out, |_, row, out| baskets::read_with_utilities(row, column, out))
+        }
         Layout::Baskets => each_transaction(plan, block, out, baskets::read),
         Layout::Lines => {
             let mut run = None;

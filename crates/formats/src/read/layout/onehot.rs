@@ -2,8 +2,8 @@
 
 use crate::read::assemble::{Collector, Meaning};
 use crate::read::block::{Cell, Row};
+use crate::read::options::Role;
 use crate::read::plan::Plan;
-use crate::read::report::Role;
 use crate::read::value;
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;

@@ -83,6 +83,10 @@ impl Source for Joined<'_> {
         self.first.layout()
     }
 
+    fn has_utilities(&self) -> bool {
+        self.first.has_utilities()
+    }
+
     fn notes(&self) -> Vec<Note> {
         let (count, name) = (self.members.len(), |member| self.members.name(member));
         let message = format!(

@@ -1,115 +1,44 @@
-//! The reading parameters.
+//! How to read data.
+
+mod params;
+
+pub use params::*;
 
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
-use basketry_engine::params::{Param, Params, Shape};
+use basketry_engine::params::{Param, Params};
 use encoding_rs::Encoding;
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub const LAYOUT: Param = Param::new(
-    "layout",
-    Shape::Choice(&Layout::NAMES),
-    "What one row is: a transaction's items (`baskets`), an order line (`lines`), a transaction with a \
-     column for each item (`onehot`), or a record whose cells become `column=value` (`table`).",
-);
-pub const DELIMITER: Param =
-    Param::new("delimiter", Shape::Text, "What separates cells: one ASCII character, `tab` or `space`.");
-pub const HEADER: Param = Param::new("header", Shape::Boolean, "Whether the first row names the columns.");
-pub const SKIP_ROWS: Param = Param::integer(
-    "skip_rows",
-    0..=1_000_000,
-    "Lines, or rows of a sheet, to skip before the header or data.",
-);
-pub const ENCODING: Param = Param::new(
-    "encoding",
-    Shape::Text,
-    "The encoding of text with no byte-order mark, such as `windows-1252`; UTF-8 by default.",
-);
-pub const SHEET: Param =
-    Param::new("sheet", Shape::Text, "The sheet of a workbook, by name or position from 1.");
-pub const TRANSACTION_COLUMN: Param = Param::new(
-    "transaction_column",
-    Shape::Texts,
-    "The column of transaction ids, by name or position from 1. Several make one key.",
-);
-pub const ITEM_COLUMN: Param =
-    Param::new("item_column", Shape::Text, "The column that holds an order line's item, or a basket's list.");
-pub const ITEM_SEPARATOR: Param = Param::new(
-    "item_separator",
-    Shape::Text,
-    "What separates the items listed in one cell: one ASCII character, `tab` or `space`.",
-);
-pub const QUANTITY_COLUMN: Param = Param::new(
-    "quantity_column",
-    Shape::Text,
-    "An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.",
-);
-pub const FILL_DOWN: Param = Param::new(
-    "fill_down",
-    Shape::Boolean,
-    "Whether an order line with no id belongs to the order above it.",
-);
-pub const KEEP_COLUMN: Param =
-    Param::new("keep_column", Shape::Texts, "A column to mine, whatever would be guessed for it.");
-pub const SPLIT_COLUMN: Param = Param::new(
-    "split_column",
-    Shape::Texts,
-    "A table's column whose cells list several values. Each becomes `column=value`.",
-);
-pub const MARK: Param = Param::new(
-    "mark",
-    Shape::Texts,
-    "What a one-hot cell holds when the item is there. Any other cell means that it is not.",
-);
-pub const REPEAT_COLUMN: Param = Param::new(
-    "repeat_column",
-    Shape::Text,
-    "How many transactions the row stands for, a whole number from 0. Not for order lines.",
-);
-pub const DROP: Param = Param::new("drop", Shape::Texts, "`COLUMN=VALUE`: rows with this cell are left out.");
-pub const ATTRIBUTE_COLUMN: Param = Param::new(
-    "attribute_column",
-    Shape::Texts,
-    "A column that describes the transaction, for `where` and `by`, and is not mined.",
-);
-pub const IGNORE_COLUMN: Param = Param::new("ignore_column", Shape::Texts, "A column to leave out.");
-pub const MISSING: Param = Param::new(
-    "missing",
-    Shape::Texts,
-    "A cell that means no value, as an empty one does. Replaces `?`, `NaN`, `nan`, `NULL` and `#N/A`.",
-);
-pub const BINS: Param = Param::new(
-    "bins",
-    Shape::Texts,
-    "How many bins of equal frequency a table's numbers get (4; 0 for none), or one column's edges, \
-     as in `age:20,30,65`.",
-);
-pub const FOLD_CASE: Param = Param::new("fold_case", Shape::Boolean, "Put item names in lower case.");
-
-pub const READING_PARAMS: &[Param] = &[
-    LAYOUT,
-    DELIMITER,
-    HEADER,
-    SKIP_ROWS,
-    ENCODING,
-    SHEET,
-    TRANSACTION_COLUMN,
-    ITEM_COLUMN,
-    ITEM_SEPARATOR,
-    QUANTITY_COLUMN,
-    FILL_DOWN,
-    REPEAT_COLUMN,
-    ATTRIBUTE_COLUMN,
-    IGNORE_COLUMN,
-    KEEP_COLUMN,
-    SPLIT_COLUMN,
-    MARK,
-    DROP,
-    MISSING,
-    BINS,
-    FOLD_CASE,
-];
+/// What a column is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// Transaction ids.
+    Transaction,
+    /// Items, the marks of one item, or a table's column with several values in a cell.
+    Item,
+    /// A table's column, whose items are `column=value`. It serves `where`, `by` and `target`.
+    Field,
+    Quantity,
+    /// How many transactions the row stands for.
+    Repeat,
+    /// It describes the transaction, and serves `where` and `by`.
+    Attribute,
+    /// When the transaction happened.
+    Time,
+    /// An order line's revenue or margin.
+    Value,
+    /// An order line's unit price.
+    Price,
+    /// It identifies the product.
+    Code,
+    /// It describes the product, and serves `level`, `across`, `where` and `exclude`.
+    Level,
+    Ignored,
+}
 
 /// What one row of the data is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -123,11 +52,26 @@ pub enum Layout {
 
 impl Layout {
     const ALL: [Self; 4] = [Self::Baskets, Self::Lines, Self::Onehot, Self::Table];
-    const NAMES: [&str; 4] = ["baskets", "lines", "onehot", "table"];
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        LAYOUTS[self as usize]
     }
+}
+
+/// Whether a date like `3/4/2011` has the day or the month first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DateOrder {
+    Dmy,
+    Mdy,
+}
+
+/// What comes before the cents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DecimalMark {
+    Point,
+    Comma,
 }
 
 /// How to read data. In a dataset's `read_as` these are the parameters as used, and sending back
@@ -150,6 +94,13 @@ pub struct Options {
     pub item_column: Option<String>,
     pub item_separator: Option<String>,
     pub quantity_column: Option<String>,
+    pub code_column: Option<String>,
+    pub level_column: Vec<String>,
+    pub value_column: Option<String>,
+    pub price_column: Option<String>,
+    pub decimal_mark: Option<DecimalMark>,
+    pub time_column: Vec<String>,
+    pub date_order: Option<DateOrder>,
     pub fill_down: Option<bool>,
     pub repeat_column: Option<String>,
     pub attribute_column: Vec<String>,
@@ -170,7 +121,7 @@ impl Options {
         let texts = |param| params.texts(param).map(|text| normalize(text).into_owned()).collect();
         let separator = |param| params.text(param).map(|text| separator(param, text).map(spell)).transpose();
         let options = Self {
-            layout: Layout::ALL.into_iter().find(|layout| params.text(&LAYOUT) == Some(layout.name())),
+            layout: choice(params, &LAYOUT),
             delimiter: separator(&DELIMITER)?,
             header: params.value(&HEADER),
             skip_rows: params.value(&SKIP_ROWS),
@@ -181,6 +132,13 @@ impl Options {
             item_column: text(&ITEM_COLUMN),
             item_separator: separator(&ITEM_SEPARATOR)?,
             quantity_column: text(&QUANTITY_COLUMN),
+            code_column: text(&CODE_COLUMN),
+            level_column: texts(&LEVEL_COLUMN),
+            value_column: text(&VALUE_COLUMN),
+            price_column: text(&PRICE_COLUMN),
+            decimal_mark: choice(params, &DECIMAL_MARK),
+            time_column: texts(&TIME_COLUMN),
+            date_order: choice(params, &DATE_ORDER),
             attribute_column: texts(&ATTRIBUTE_COLUMN),
             ignore_column: texts(&IGNORE_COLUMN),
             fill_down: params.value(&FILL_DOWN),
@@ -199,10 +157,36 @@ impl Options {
         if options.mark.iter().any(String::is_empty) {
             return Err(MARK.invalid("cannot be empty: an empty cell means that the item is not there"));
         }
+        if options.value_column.is_some() && options.price_column.is_some() {
+            return Err(PRICE_COLUMN.invalid("cannot be given with `value_column`: a line has one value"));
+        }
+        if options.time_column.len() > 2 {
+            return Err(TIME_COLUMN.invalid("takes one column, or two: a date and a time of day"));
+        }
         options.encoding()?;
         options.bins()?;
         options.layouts()?;
         Ok(options)
+    }
+
+    /// Each parameter that gives columns a role, with the columns that it names. A column that can have two
+    /// roles is reported by the first.
+    pub(super) fn roles(&self) -> [(Param, Role, &[String]); 13] {
+        [
+            (TRANSACTION_COLUMN, Role::Transaction, &self.transaction_column),
+            (ITEM_COLUMN, Role::Item, self.item_column.as_slice()),
+            (QUANTITY_COLUMN, Role::Quantity, self.quantity_column.as_slice()),
+            (REPEAT_COLUMN, Role::Repeat, self.repeat_column.as_slice()),
+            (KEEP_COLUMN, Role::Item, &self.keep_column),
+            (SPLIT_COLUMN, Role::Item, &self.split_column),
+            (ATTRIBUTE_COLUMN, Role::Attribute, &self.attribute_column),
+            (CODE_COLUMN, Role::Code, self.code_column.as_slice()),
+            (LEVEL_COLUMN, Role::Level, &self.level_column),
+            (VALUE_COLUMN, Role::Value, self.value_column.as_slice()),
+            (PRICE_COLUMN, Role::Price, self.price_column.as_slice()),
+            (TIME_COLUMN, Role::Time, &self.time_column),
+            (IGNORE_COLUMN, Role::Ignored, &self.ignore_column),
+        ]
     }
 
     /// The parameters that these options set and the `given` ones do not, as in a query.
@@ -223,10 +207,14 @@ impl Options {
     /// The layouts that every given parameter applies to.
     pub(super) fn layouts(&self) -> Result<Vec<Layout>> {
         let separates_items = self.item_separator.is_some() && self.split_column.is_empty();
-        let needs: [(Param, bool, &[Layout]); 8] = [
+        let needs: [(Param, bool, &[Layout]); 12] = [
             (ITEM_SEPARATOR, separates_items, &[Layout::Baskets, Layout::Lines]),
             (ITEM_COLUMN, self.item_column.is_some(), &[Layout::Baskets, Layout::Lines]),
             (QUANTITY_COLUMN, self.quantity_column.is_some(), &[Layout::Lines]),
+            (CODE_COLUMN, self.code_column.is_some(), &[Layout::Lines]),
+            (LEVEL_COLUMN, !self.level_column.is_empty(), &[Layout::Lines]),
+            (VALUE_COLUMN, self.value_column.is_some(), &[Layout::Lines]),
+            (PRICE_COLUMN, self.price_column.is_some(), &[Layout::Lines]),
             (FILL_DOWN, self.fill_down == Some(true), &[Layout::Lines]),
             (REPEAT_COLUMN, self.repeat_column.is_some(), &[Layout::Baskets, Layout::Onehot, Layout::Table]),
             (MARK, !self.mark.is_empty(), &[Layout::Onehot]),
@@ -295,6 +283,11 @@ pub struct Bins {
 
 impl Bins {
     pub const DEFAULT_COUNT: usize = 4;
+}
+
+/// The variant that a parameter with a few choices names.
+fn choice<T: DeserializeOwned>(params: &Params, param: &Param) -> Option<T> {
+    serde_json::from_value(params.text(param)?.into()).ok()
 }
 
 fn separator(param: &Param, text: &str) -> Result<u8> {
