@@ -93,6 +93,51 @@ paths:
         description: An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.
         schema:
           type: string
+      - name: code_column
+        in: query
+        description: In order lines, what identifies the product that `item_column` names, so that a renamed one stays one item.
+        schema:
+          type: string
+      - name: level_column
+        in: query
+        description: In order lines, a column that describes the product, such as its category or its brand.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: value_column
+        in: query
+        description: An order line's revenue or margin. Not with `price_column`.
+        schema:
+          type: string
+      - name: price_column
+        in: query
+        description: An order line's unit price. Its value is this times its quantity.
+        schema:
+          type: string
+      - name: decimal_mark
+        in: query
+        description: The decimal mark of values and prices like `1.234` or `1,234`. Other amounts show their own.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+      - name: time_column
+        in: query
+        description: 'When the transaction happened: one column, or a date and a time of day.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: date_order
+        in: query
+        description: Whether dates like `3/4/2011` have the day or the month first.
+        schema:
+          type: string
+          enum:
+          - dmy
+          - mdy
       - name: fill_down
         in: query
         description: Whether an order line with no id belongs to the order above it.
@@ -440,6 +485,51 @@ paths:
         description: An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.
         schema:
           type: string
+      - name: code_column
+        in: query
+        description: In order lines, what identifies the product that `item_column` names, so that a renamed one stays one item.
+        schema:
+          type: string
+      - name: level_column
+        in: query
+        description: In order lines, a column that describes the product, such as its category or its brand.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: value_column
+        in: query
+        description: An order line's revenue or margin. Not with `price_column`.
+        schema:
+          type: string
+      - name: price_column
+        in: query
+        description: An order line's unit price. Its value is this times its quantity.
+        schema:
+          type: string
+      - name: decimal_mark
+        in: query
+        description: The decimal mark of values and prices like `1.234` or `1,234`. Other amounts show their own.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+      - name: time_column
+        in: query
+        description: 'When the transaction happened: one column, or a date and a time of day.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: date_order
+        in: query
+        description: Whether dates like `3/4/2011` have the day or the month first.
+        schema:
+          type: string
+          enum:
+          - dmy
+          - mdy
       - name: fill_down
         in: query
         description: Whether an order line with no id belongs to the order above it.
@@ -794,6 +884,51 @@ paths:
         description: An order line's quantity. An item is in a transaction when its quantities there add up to more than 0.
         schema:
           type: string
+      - name: code_column
+        in: query
+        description: In order lines, what identifies the product that `item_column` names, so that a renamed one stays one item.
+        schema:
+          type: string
+      - name: level_column
+        in: query
+        description: In order lines, a column that describes the product, such as its category or its brand.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: value_column
+        in: query
+        description: An order line's revenue or margin. Not with `price_column`.
+        schema:
+          type: string
+      - name: price_column
+        in: query
+        description: An order line's unit price. Its value is this times its quantity.
+        schema:
+          type: string
+      - name: decimal_mark
+        in: query
+        description: The decimal mark of values and prices like `1.234` or `1,234`. Other amounts show their own.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+      - name: time_column
+        in: query
+        description: 'When the transaction happened: one column, or a date and a time of day.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: date_order
+        in: query
+        description: Whether dates like `3/4/2011` have the day or the month first.
+        schema:
+          type: string
+          enum:
+          - dmy
+          - mdy
       - name: fill_down
         in: query
         description: Whether an order line with no id belongs to the order above it.
@@ -2604,7 +2739,7 @@ paths:
               example:
                 data:
                 - item: pasta sauce
-                  score: 0.12694599519565913
+                  score: 0.12280884012579918
                   because:
                     antecedent:
                     - pasta
@@ -2619,6 +2754,205 @@ paths:
                     leverage: 0.04580181660899654
                     conviction: 1.991886474334957
                 unknown_items: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/related:
+    get:
+      tags:
+      - Shop
+      summary: List what each item is bought with
+      description: |-
+        For every item, the first recommendations for a cart of it alone that have a reason.
+
+        Example: `GET /v1/datasets/groceries/related?limit=1`
+      operationId: list_related
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: per_item
+        in: query
+        description: The most rows for one item; 5 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 20
+      - name: min_count
+        in: query
+        description: The fewest transactions that must hold both items; 3 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: across
+        in: query
+        description: Pass over partners that share a value of this level, such as a department, with the item.
+        schema:
+          type: string
+      - name: where
+        in: query
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      responses:
+        '200':
+          description: A page, by item and then by rank.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RelatedItemPage'
+              example:
+                data:
+                - item: apples
+                  rank: 1
+                  related: whole milk
+                  score: 0.04360370151698589
+                  count: 108
+                  confidence: 0.34177215189873417
+                  lift: 1.6274864376130198
+                total: 415
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/related?limit=1&version=1798904000449729&offset=1
+                notes: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/backtest:
+    get:
+      tags:
+      - Shop
+      summary: Test the recommendations
+      description: |-
+        Recommendations are learnt without some transactions, and asked for an item hidden from each.
+
+        Example: `GET /v1/datasets/groceries/backtest`
+      operationId: run_backtest
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: test
+        in: query
+        description: Hold out the transactions that meet this, written as for `where`. By default they are the newest fifth, or a fixed fifth where there is no time.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: limit
+        in: query
+        description: A hit is finding the hidden item among this many recommendations; 5 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: where
+        in: query
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      responses:
+        '200':
+          description: How often the hidden item was found.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HitRates'
+              example:
+                hit_rate: 0.3937007874015748
+                popular_hit_rate: 0.25
+                coverage: 1.0
+                trained_on: 2720
+                tested: 508
+                notes: []
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3422,6 +3756,18 @@ components:
       - notes
       - preview
       description: How the data was read. Its size is bounded, whatever the data's.
+    DateOrder:
+      type: string
+      enum:
+      - dmy
+      - mdy
+      description: Whether a date like `3/4/2011` has the day or the month first.
+    DecimalMark:
+      type: string
+      enum:
+      - point
+      - comma
+      description: What comes before the cents.
     Evaluation:
       type: object
       properties:
@@ -3590,6 +3936,48 @@ components:
       required:
       - status
       - version
+    HitRates:
+      type: object
+      properties:
+        hit_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The share of the tested carts whose hidden item was recommended. All shares are null if none was tested.
+        popular_hit_rate:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The same, when the most frequent items are offered instead.
+        coverage:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'The share of the tested carts that got more than popular items: a recommendation with a reason.'
+        trained_on:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that were learnt from.
+        tested:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Held-out transactions of two items or more, or a fixed sample of 10,000 of them.
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+      required:
+      - hit_rate
+      - popular_hit_rate
+      - coverage
+      - trained_on
+      - tested
+      - notes
     Insight:
       type: object
       properties:
@@ -4369,6 +4757,41 @@ components:
           - string
           - 'null'
           default: null
+        code_column:
+          type:
+          - string
+          - 'null'
+          default: null
+        level_column:
+          type: array
+          items:
+            type: string
+          default: []
+        value_column:
+          type:
+          - string
+          - 'null'
+          default: null
+        price_column:
+          type:
+          - string
+          - 'null'
+          default: null
+        decimal_mark:
+          anyOf:
+          - $ref: '#/components/schemas/DecimalMark'
+          - type: 'null'
+          default: null
+        time_column:
+          type: array
+          items:
+            type: string
+          default: []
+        date_order:
+          anyOf:
+          - $ref: '#/components/schemas/DateOrder'
+          - type: 'null'
+          default: null
         fill_down:
           type:
           - boolean
@@ -4433,6 +4856,13 @@ components:
       - item_column
       - item_separator
       - quantity_column
+      - code_column
+      - level_column
+      - value_column
+      - price_column
+      - decimal_mark
+      - time_column
+      - date_order
       - fill_down
       - repeat_column
       - attribute_column
@@ -4460,7 +4890,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Rule'
           - type: 'null'
-          description: The rule that adds most to the score, or null for an item that is only popular.
+          description: Of the rules with a lift above 1, the one that adds most to the score. It is null if none adds anything.
       required:
       - item
       - score
@@ -4486,6 +4916,80 @@ components:
       - $ref: '#/components/schemas/Recommendations'
       - $ref: '#/components/schemas/PublicRecommendations'
       description: The first with a key, and the second for a public dataset without one.
+    RelatedItem:
+      type: object
+      properties:
+        item:
+          type: string
+        rank:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: The place of `related` among this item's rows, from 1.
+        related:
+          type: string
+        score:
+          type: number
+          format: double
+          description: 'From 0 to 1: roughly the chance that `related` is the next item in a cart of `item`.'
+        count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: Transactions that hold both.
+        confidence:
+          type: number
+          format: double
+          description: Their share of those that hold `item`.
+        lift:
+          type: number
+          format: double
+          description: The confidence over the support of `related`. It is above 1.
+      required:
+      - item
+      - rank
+      - related
+      - score
+      - count
+      - confidence
+      - lift
+    RelatedItemPage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/RelatedItem'
+        total:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Rows in the whole list.
+        offset:
+          type: integer
+          format: uint
+          minimum: 0
+        limit:
+          type: integer
+          format: uint
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      - notes
+      description: A page, with what holds for the whole list.
     ResultPage:
       anyOf:
       - $ref: '#/components/schemas/ItemsetPage'
@@ -4512,6 +5016,21 @@ components:
       - type: string
         const: attribute
         description: It describes the transaction, and serves `where` and `by`.
+      - type: string
+        const: time
+        description: When the transaction happened.
+      - type: string
+        const: value
+        description: An order line's revenue or margin.
+      - type: string
+        const: price
+        description: An order line's unit price.
+      - type: string
+        const: code
+        description: It identifies the product.
+      - type: string
+        const: level
+        description: It describes the product, and serves `level`, `across`, `where` and `exclude`.
       description: What a column is for.
     Rule:
       type: object

@@ -7,9 +7,10 @@ use crate::jobs::Key;
 use crate::registry::Entry;
 use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::{Code, Result};
-use basketry_engine::analysis::{Analysis, Listing, Recommend, Recommendations, Recommender};
+use basketry_engine::analysis::{Analysis, ListRelated, Listing, Recommend, Recommendations, Recommender};
 use basketry_engine::page::{OFFSET, Paging};
 use basketry_engine::params::{Param, Parameters, Params};
+use basketry_engine::view::Selection;
 use bytes::Bytes;
 use serde::Serialize;
 use std::sync::Arc;
@@ -50,6 +51,18 @@ impl Question {
         Ok(value)
     }
 
+    /// The page of `listing` that this asks for.
+    fn page(
+        &self,
+        listing: &Listing<impl Serialize, impl Serialize>,
+        usual_limit: usize,
+        memory: Reservation,
+    ) -> Result<Rendered> {
+        let mut answer = listing.page(Paging::with_default_limit(&self.params, usual_limit));
+        answer.page.link(|offset| self.link(offset));
+        Rendered::json(&answer, memory)
+    }
+
     pub(super) fn key(&self, entry: &Entry) -> Key {
         Key { version: entry.version, subject: self.path.clone(), params: self.params.clone() }
     }
@@ -76,11 +89,7 @@ impl Service {
         Row: Serialize,
         Summary: Serialize,
     {
-        let render = move |listing: A::Answer, question: &Question, memory| {
-            let mut answer = listing.page(Paging::with_default_limit(&question.params, usual_limit));
-            answer.page.link(|offset| question.link(offset));
-            Rendered::json(&answer, memory)
-        };
+        let render = move |listing, question: &Question, memory| question.page(&listing, usual_limit, memory);
         self.answer::<A>(id, question, render).await
     }
 
@@ -101,14 +110,33 @@ impl Service {
 
     pub async fn recommend(self: &Arc<Self>, id: &str, question: Question) -> Result<Recommendations> {
         let (entry, request) = (self.entry(id, &question.params)?, Recommend::parse(&question.params)?);
-        let (source, training, terms) = (entry.clone(), request.training(), self.request_terms(entry.bytes));
-        let key = Key::new(&entry, &training);
-        let learn = move |work: &Work| Recommender::new(&*source.load(work)?, &training, work);
-        let recommender = self.recommenders.get_or_make(&entry, key, terms, learn).await?;
+        let (recommender, terms) =
+            (self.recommender(&entry, &request.selection).await?, self.request_terms(entry.bytes));
         // A misspelt `exclude` starts a search for near names, which is too slow for an async thread.
         let is_quick = request.item.len() <= ORDINARY_CART && request.selection.exclude.is_empty();
         let recommend = move || recommender.recommend(&request);
         if is_quick { recommend() } else { self.pool.run(terms, move |_: &Work| recommend()).await }
+    }
+
+    /// One page of every item's related items, as JSON. All pages are read from one recommender.
+    pub async fn related(self: &Arc<Self>, id: &str, mut question: Question) -> Result<Bytes> {
+        let request: ListRelated = question.typed()?;
+        let (entry, question) = self.pin(id, question)?;
+        let (key, terms) = (question.key(&entry), self.request_terms(entry.bytes));
+        let recommender = self.recommender(&entry, &request.selection).await?;
+        let make = move |work: &Work| {
+            let listing = recommender.clone().related(&request, work)?;
+            question.page(&listing, Paging::USUAL_LIMIT, work.account().nothing())
+        };
+        self.answers.get_or_make(&entry, key, terms, make).await.map(Rendered::share)
+    }
+
+    /// The recommender that answers questions about `selection`, learnt once for each version.
+    async fn recommender(&self, entry: &Arc<Entry>, selection: &Selection) -> Result<Arc<Recommender>> {
+        let (source, training) = (entry.clone(), Recommender::training(selection));
+        let (key, terms) = (Key::new(entry, &training), self.request_terms(entry.bytes));
+        let learn = move |work: &Work| Recommender::new(&*source.load(work)?, &training, work);
+        self.recommenders.get_or_make(entry, key, terms, learn).await
     }
 
     /// The dataset `id`, and `question` tied to its present version.

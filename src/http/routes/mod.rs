@@ -5,6 +5,7 @@ mod datasets;
 mod jobs;
 mod mining;
 mod parts;
+mod shop;
 mod status;
 
 use super::App;
@@ -28,6 +29,7 @@ pub fn guarded() -> Vec<Section> {
         ("Parts and products", parts::routes()),
         ("Mining", versioned(mining::routes())),
         ("Analysis", versioned(analysis::routes())),
+        ("Shop", versioned(shop::routes())),
         ("Jobs", jobs::routes()),
         ("Service", vec![status::metrics()]),
     ]

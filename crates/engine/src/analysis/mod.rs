@@ -19,5 +19,8 @@ pub use items::{ItemCount, ItemOrder, ListItems};
 pub use lengths::{CountLengths, LengthCount, LengthDistribution};
 pub use listing::Listing;
 pub use question::{Analysis, CountResults};
-pub use recommend::{Recommend, Recommendation, Recommendations, Recommender};
+pub use recommend::{
+    Backtest, HitRates, ListRelated, Recommend, Recommendation, Recommendations, Recommender, RelatedItem,
+    RelatedSummary,
+};
 pub use transactions::{ListTransactions, Transaction};

@@ -32,7 +32,7 @@ impl Filter {
         if let Some(name) = &selection.level {
             filter.conditions.level = filter.level_named(name, "level")?;
         }
-        selection.r#where.iter().try_for_each(|condition| filter.require(condition))?;
+        selection.r#where.iter().try_for_each(|condition| filter.require(condition, "where"))?;
         for name in &selection.exclude {
             filter.conditions.removed.insert(filter.group(name, "exclude")?, "exclude");
         }
@@ -40,43 +40,63 @@ impl Filter {
         Ok(filter)
     }
 
-    fn require(&mut self, condition: &str) -> Result<()> {
+    /// Tells which positions in the dataset meet `conditions`, which `param` gives as `where` would.
+    pub(crate) fn meeting(
+        &self,
+        conditions: &BTreeSet<String>,
+        param: &'static str,
+    ) -> Result<impl Fn(usize) -> bool + use<>> {
+        let at_level = Conditions { level: self.conditions.level, ..Conditions::default() };
+        let mut other = Self { data: self.data.clone(), conditions: at_level, target: None };
+        conditions.iter().try_for_each(|condition| other.require(condition, param))?;
+        Ok(move |position| other.conditions.admit(other.dataset(), other.levels(), position))
+    }
+
+    fn require(&mut self, condition: &str, param: &'static str) -> Result<()> {
         let is_item = self.find(condition).is_some();
         for (column, value) in cuts(condition) {
             let readings = [(Some(column), false), (column.strip_suffix('!').filter(|_| !is_item), true)];
             for (column, is_negated) in
                 readings.into_iter().filter_map(|(column, is_negated)| Some((column?, is_negated)))
             {
-                let Some((subject, range)) = self.comparison(column, value, is_item)? else { continue };
+                let Some((subject, range)) = self.comparison(column, value, is_item, param)? else {
+                    continue;
+                };
                 let Conditions { wanted, unwanted, removed, level, .. } = &mut self.conditions;
                 if is_negated { unwanted } else { wanted }.entry(subject).or_default().insert(range);
                 if matches!(subject, Subject::Field(_))
                     && !is_negated
                     && self.data.levels[*level].is_products()
                 {
-                    removed.insert((*level, range.0 as Item), "where");
+                    removed.insert((*level, range.0 as Item), param);
                 }
                 return Ok(());
             }
         }
-        let item = self.item(condition, "where")?;
+        let item = self.item(condition, param)?;
         self.conditions.wanted.insert(Subject::Item(item), [(item.into(), item.into())].into());
-        self.conditions.removed.insert((self.conditions.level, item), "where");
+        self.conditions.removed.insert((self.conditions.level, item), param);
         Ok(())
     }
 
     /// What `column=value` tests, if there is such a column. An item of that very name wins over a level or a time.
-    fn comparison(&self, column: &str, value: &str, is_item: bool) -> Result<Option<(Subject, (i64, i64))>> {
+    fn comparison(
+        &self,
+        column: &str,
+        value: &str,
+        is_item: bool,
+        param: &str,
+    ) -> Result<Option<(Subject, (i64, i64))>> {
         let (dataset, value) = (self.dataset(), value.trim());
         let one = |subject, value: Item| Some((subject, (value.into(), value.into())));
-        let time = (!is_item).then(|| self.time_comparison(column, value)).flatten();
+        let time = (!is_item).then(|| self.time_comparison(column, value, param)).flatten();
         if let Some(Ok(comparison)) = time {
             return Ok(Some(comparison));
         }
         if let Some(at) = dataset.attribute(column) {
             let attribute = &dataset.attributes[at];
             let missing =
-                || unknown(value, "where", &format!("a value of {:?}", attribute.name), &attribute.values);
+                || unknown(value, param, &format!("a value of {:?}", attribute.name), &attribute.values);
             return Ok(one(
                 Subject::Attribute(at),
                 attribute.values.position(&normalize(value)).ok_or_else(missing)?,
@@ -87,18 +107,23 @@ impl Filter {
             return Ok(product.and_then(|product| one(Subject::Field(at), product)));
         }
         match self.data.levels.position(column).filter(|_| !is_item) {
-            Some(level) => Ok(one(Subject::Level(level), self.value_at(level, value, "where")?)),
+            Some(level) => Ok(one(Subject::Level(level), self.value_at(level, value, param)?)),
             None => time.transpose(),
         }
     }
 
     /// The same, if `column` is the time or one of its attributes.
-    fn time_comparison(&self, column: &str, value: &str) -> Option<Result<(Subject, (i64, i64))>> {
+    fn time_comparison(
+        &self,
+        column: &str,
+        value: &str,
+        param: &str,
+    ) -> Option<Result<(Subject, (i64, i64))>> {
         let attribute = Calendar::named(column);
         if attribute.is_none() && !column.trim().eq_ignore_ascii_case("time") {
             return None;
         }
-        Some(self.newest("where").and_then(|newest| {
+        Some(self.newest(param).and_then(|newest| {
             let (comparison, examples) = match attribute {
                 Some(attribute) => (
                     attribute.parse(value).map(|it| (Subject::Calendar(attribute), (it, it))),
@@ -110,7 +135,7 @@ impl Filter {
                 ),
             };
             comparison.ok_or_else(|| {
-                invalid("where", format!("gives {value:?}, which is not a value of `{column}`"))
+                invalid(param, format!("gives {value:?}, which is not a value of `{column}`"))
                     .hint(format!("Write it like {examples}."))
             })
         }))

@@ -4,7 +4,7 @@ use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::analysis::Analysis;
 use basketry_engine::columns::Rule;
-use basketry_engine::dataset::{Attribute, Dataset, Field, Rows, Texts};
+use basketry_engine::dataset::{Attribute, Dataset, Field, ProductTable, Rows, Texts, Time};
 use basketry_engine::params::Parameters;
 use basketry_engine::view::Views;
 use fastrand::Rng;
@@ -71,6 +71,21 @@ pub fn with_stores(baskets: &[Basket], stores: &[&str]) -> Arc<Views> {
     let of_row = Buffer::collect(work().account(), of_row).unwrap();
     dataset.attributes.push(Attribute { name: "store".into(), values, of_row });
     views(dataset)
+}
+
+/// Baskets with these times.
+pub fn with_times(baskets: &[Basket], times: impl IntoIterator<Item = Time>) -> Arc<Views> {
+    let times = Buffer::collect(work().account(), times).unwrap();
+    views(Dataset { times: Some(times), ..plain(baskets) })
+}
+
+/// Baskets whose products have the level `shelf`: the first letter of their names.
+pub fn with_shelves(baskets: &[Basket]) -> Arc<Views> {
+    let (dataset, work) = (plain(baskets), work());
+    let keys = Texts::collect(work.account(), dataset.names.iter()).unwrap();
+    let shelves = Texts::collect(work.account(), keys.iter().map(|name| &name[..1])).unwrap();
+    let products = ProductTable { keys, names: None, columns: vec![("shelf".into(), shelves)] };
+    Views::new(dataset, Some(&products), &work).unwrap()
 }
 
 /// The example's baskets.

@@ -1,5 +1,6 @@
 //! Measures, listings, evaluation, insights and recommendations, through the library's interface.
 
+mod backtest;
 mod data;
 mod evaluate;
 mod insights;
@@ -8,3 +9,4 @@ mod listings;
 mod measures;
 mod merge;
 mod recommendations;
+mod related;

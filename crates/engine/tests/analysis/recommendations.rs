@@ -2,8 +2,10 @@ use crate::data::{
     Basket, ask, assert_exact, baskets, count, dataset, example, noise, parse, repeated, table, with_stores,
     work,
 };
+use basketry_base::budget::Work;
 use basketry_engine::analysis::{Recommend, Recommendations, Recommender};
 use basketry_engine::view::Views;
+use basketry_mining::rules::measures::Measure;
 use fastrand::Rng;
 use std::sync::Arc;
 
@@ -36,6 +38,7 @@ fn every_answer_is_full_ordered_and_exactly_explained() {
                 let Some(rule) = row.because else { continue };
                 assert!(cart.contains(&rule.antecedent[0]) && rule.consequent == [row.item]);
                 assert_exact(&rule, &rows);
+                assert!(Measure::Lift.of(rule.measures.counts) > 1.0, "{rule:?}");
                 reasons += 1;
             }
         }
@@ -55,8 +58,49 @@ fn an_unknown_cart_gets_the_popular_items() {
 
 #[test]
 fn a_confident_rule_is_the_reason_even_in_tiny_data() {
-    let answer = recommended(&dataset(&baskets("tea jam, tea, tea jam, jam")), "item=tea");
+    let answer = recommended(&dataset(&baskets("tea jam, tea, tea jam, rum")), "item=tea");
     assert_eq!(answer.data[0].because.as_ref().unwrap().antecedent, ["tea"]);
+}
+
+#[test]
+fn a_rule_that_argues_against_its_item_is_no_reason() {
+    for rows in ["tea jam, tea, tea jam, jam", "tea jam, tea jam, jam"] {
+        let answer = recommended(&dataset(&baskets(rows)), "item=tea");
+        assert!(names(&answer) == ["jam"] && answer.data[0].because.is_none(), "{answer:?}");
+    }
+}
+
+#[test]
+fn items_that_come_as_a_set_are_one_witness() {
+    // The four of the set bring `x` a third of the time, and `e` nearly always brings `y`.
+    let rows = ["a b c d x, a b c d, a b c d, ".repeat(100), "e y z, ".repeat(100), "e, ".repeat(10)];
+    let data = dataset(&baskets(&rows.concat()));
+    let answer = recommended(&data, "item=a&item=b&item=c&item=d&item=e&item=z");
+    assert_eq!(names(&answer), ["y", "x"]);
+    let chance_of_x = 6.0 * answer.data[1].score;
+    assert!((0.2..0.45).contains(&chance_of_x), "{answer:?}");
+}
+
+#[test]
+fn answers_are_the_same_on_any_number_of_threads() {
+    let rows = noise(&mut Rng::with_seed(1), 8000, 300, 15);
+    let answers = |threads| {
+        let index = Recommender::new(&dataset(&rows), &parse(""), &Work::unlimited(threads)).unwrap();
+        let answer = |cart| format!("{:?}", index.recommend(&parse(&repeated("item", cart))).unwrap());
+        rows[..50].iter().map(answer).collect::<Vec<_>>()
+    };
+    assert_eq!(answers(1), answers(5));
+}
+
+#[test]
+fn a_short_answer_is_the_start_of_a_long_one() {
+    let rows = noise(&mut Rng::with_seed(2), 2000, 100, 30);
+    let index = Recommender::new(&dataset(&rows), &parse(""), &work()).unwrap();
+    for cart in &rows[..100] {
+        let first =
+            |limit| index.recommend(&parse(&format!("limit={limit}{}", repeated("item", cart)))).unwrap();
+        assert_eq!(names(&first(3)), names(&first(1000))[..3]);
+    }
 }
 
 #[test]
@@ -80,7 +124,7 @@ fn where_selects_the_evidence() {
     assert_eq!(names(&recommended(&data, "item=tea&where=store=A")), ["jam"]);
     assert_eq!(names(&recommended(&data, "item=tea&where=store=B")), ["rum"]);
     assert!(recommended(&data, "item=tea&where=jam&where=rum").data.is_empty());
-    assert_eq!(parse::<Recommend>("item=tea&where=store=A&exclude=jam").training(), parse("where=store=A"));
+    assert_eq!(Recommender::training(&parse("where=store=A&exclude=jam")), parse("where=store=A"));
 }
 
 #[test]
@@ -91,7 +135,7 @@ fn a_table_never_offers_a_second_value_of_a_column() {
 
 #[test]
 fn one_enormous_basket_costs_no_pairs() {
-    let mut rows = baskets("i1 i2, i1 i2");
+    let mut rows = baskets("i1 i2, i1 i2, i3");
     rows.push((0..100_000).map(|item| format!("i{item}")).collect());
     let answer = recommended(&dataset(&rows), "item=i1&limit=1");
     assert_eq!(answer.data[0].because.as_ref().unwrap().measures.counts.count, 3);
