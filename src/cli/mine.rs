@@ -49,7 +49,9 @@ pub fn command() -> Command {
             Shape::Decimal | Shape::Share => flag.value_name("NUMBER"),
             Shape::Integer { .. } => flag.value_name("N"),
             Shape::Boolean => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
-            Shape::Choice(choices) => flag.value_name("NAME").value_parser(choices.to_vec()),
+            Shape::Choice(choices) | Shape::Choices(choices) => {
+                flag.value_name("NAME").value_parser(choices.to_vec())
+            }
         }
     };
     Flags::augment_args(Command::new("mine")).args(all_params().map(flag))

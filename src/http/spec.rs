@@ -142,5 +142,6 @@ fn shape(param: &Param) -> Value {
         }
         Shape::Boolean => json!({"type": "boolean"}),
         Shape::Choice(choices) => json!({"type": "string", "enum": choices}),
+        Shape::Choices(choices) => json!({"type": "array", "items": {"type": "string", "enum": choices}}),
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Submission<'a> {
                 continue;
             };
             let values = match (param.shape, serde_json::from_str::<Vec<&RawValue>>(value.get())) {
-                (Shape::Texts, Ok(values)) => values,
+                (shape, Ok(values)) if shape.repeats() => values,
                 _ if value.get() == "null" => Vec::new(),
                 _ => vec![*value],
             };
@@ -62,7 +62,7 @@ fn text(param: &Param, value: &RawValue) -> Result<String> {
         (Some(b'"'), _) => {
             serde_json::from_str(json).map_err(|error| param.invalid(format!("is not text: {error}")))
         }
-        (Some(b'[' | b'{' | b'n'), Shape::Texts) => Err(param.invalid("must be a list of names")),
+        (Some(b'[' | b'{' | b'n'), shape) if shape.repeats() => Err(param.invalid("must be a list of names")),
         (Some(b'[' | b'{'), _) => Err(param.invalid("must be a single value")),
         _ => Ok(json.to_owned()),
     }

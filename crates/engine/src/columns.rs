@@ -53,7 +53,7 @@ pub struct Values {
 }
 
 /// Which of the figures that take extra work are shown.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extras {
     pub all_measures: bool,
     pub values: bool,

@@ -12,8 +12,9 @@ use axum::http::header::{CACHE_CONTROL, VARY};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use basketry_engine::analysis::{
-    CountLengths, Evaluate, Evaluation, FindInsights, Insight, InsightSummary, ItemCount, LengthDistribution,
-    ListItems, ListTransactions, Recommend, Recommendations, Transaction,
+    Compare, ComparisonSummary, CountLengths, Difference, Evaluate, Evaluation, FindInsights, Insight,
+    InsightSummary, ItemCount, LengthDistribution, ListItems, ListTransactions, Recommend, Recommendations,
+    Transaction,
 };
 use basketry_engine::page::{LIMIT, OFFSET, PAGE_PARAMS, Page, Paging, SummarizedPage};
 use basketry_engine::params::{Param, Parameters};
@@ -42,6 +43,10 @@ pub fn routes() -> Vec<Route> {
             )
             .takes(&Evaluate::params())
             .answers::<Evaluation>(200, "The rule, with every measure."),
+        Route::new(Method::GET, "/v1/datasets/{id}/compare", compare, "Compare two sets of transactions")
+            .about("The rules or itemsets that differ between two periods, stores or segments, counted exactly in both.")
+            .takes(&Compare::params()).takes(PAGE_PARAMS)
+            .answers::<SummarizedPage<Difference, ComparisonSummary>>(200, "A page, the surest differences first."),
         Route::new(Method::GET, "/v1/datasets/{id}/insights", find_insights, "Find the rules worth a look")
             .about("A short, varied list of rules that are unlikely to be chance.")
             .takes(&FindInsights::params()).takes(&[Param { about: "Rules on the page; 20 by default.", ..LIMIT }, OFFSET])
@@ -75,6 +80,10 @@ async fn count_lengths(app: State, Id(id): Id, question: Question) -> Answer<Raw
 
 async fn evaluate_rule(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     Ok(RawJson(app.service.analyse::<Evaluate>(&id, question).await?))
+}
+
+async fn compare(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
+    Ok(RawJson(app.service.list::<Compare, _, _>(&id, question, Paging::USUAL_LIMIT).await?))
 }
 
 async fn find_insights(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {

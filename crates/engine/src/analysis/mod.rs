@@ -1,6 +1,7 @@
 //! Every question that can be asked of a dataset. Each is a typed value whose fields are its parameters.
 
 mod best;
+mod compare;
 mod cooccurrences;
 mod evaluate;
 mod improvement;
@@ -13,6 +14,7 @@ mod recommend;
 mod segments;
 mod transactions;
 
+pub use compare::{Compare, Compared, ComparisonSummary, Difference, Pattern, PruneCompared, SetFigures};
 pub use evaluate::{Evaluate, Evaluation, Segment};
 pub use insights::{FindInsights, Insight, InsightSummary};
 pub use items::{ItemCount, ItemOrder, ListItems};

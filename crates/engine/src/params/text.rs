@@ -20,6 +20,18 @@ pub enum Shape {
     Share,
     Boolean,
     Choice(&'static [&'static str]),
+    /// A choice that may be given several times.
+    Choices(&'static [&'static str]),
+}
+
+impl Shape {
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Texts | Self::Choices(_))
+    }
+
+    pub(super) const fn repeated(self) -> Self {
+        if let Self::Choice(choices) = self { Self::Choices(choices) } else { Self::Texts }
+    }
 }
 
 /// The declaration of one parameter.
@@ -53,7 +65,9 @@ impl Param {
             }
             Shape::Decimal | Shape::Share => return self.check_decimal(value),
             Shape::Boolean if value.parse::<bool>().is_err() => "true or false".to_owned(),
-            Shape::Choice(choices) if !choices.contains(&value) => format!("one of {}", choices.join(", ")),
+            Shape::Choice(choices) | Shape::Choices(choices) if !choices.contains(&value) => {
+                format!("one of {}", choices.join(", "))
+            }
             _ => return Ok(()),
         };
         Err(self.invalid(format!("must be {expected}, not {value:?}")))
@@ -96,7 +110,7 @@ impl Params {
                 return Err(unknown(name, known().map(|param| param.name).collect()));
             };
             param.check(value)?;
-            if !matches!(param.shape, Shape::Texts) && self.texts(param).nth(1).is_some() {
+            if !param.shape.repeats() && self.texts(param).nth(1).is_some() {
                 return Err(param.invalid("is given more than once"));
             }
         }

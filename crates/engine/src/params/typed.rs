@@ -243,8 +243,8 @@ macro_rules! slots {
 
 slots! {
     Option<V>, V::SHAPE, insert;
-    BTreeSet<V>, Shape::Texts, insert, Ord;
-    Vec<V>, Shape::Texts, push;
+    BTreeSet<V>, V::SHAPE.repeated(), insert, Ord;
+    Vec<V>, V::SHAPE.repeated(), push;
 }
 
 impl<Group: Parameters> Slot for Group {

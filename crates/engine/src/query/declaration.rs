@@ -23,7 +23,7 @@ parameters! {
         min_value: Option<Number>,
         /// Keep only this many results, the first in the order of `sort`.
         top: Option<u32>,
-        /// Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        /// Keep only this many results, those with the highest counts.
         most_frequent: Option<u32>,
         /// The fewest items in an itemset, or in a whole rule.
         min_length: Option<u32>,
@@ -41,6 +41,9 @@ parameters! {
         /// The least lift, such as `1.5`.
         #[only(rules)]
         min_lift: Option<Number>,
+        /// The least gain in confidence over every rule with only a part of the antecedent, or none of it.
+        #[only(rules)]
+        min_improvement: Option<Number> = Shape::Share,
         /// What each side of a rule holds.
         #[only(rules)]
         sides: Sides,
@@ -53,9 +56,10 @@ parameters! {
         /// The most items on the right of a rule.
         #[only(rules)]
         max_consequent: Option<u32>,
-        /// Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+        /// Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it
+        /// fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
         #[only(rules)]
-        prune: Option<Prune>,
+        prune: BTreeSet<Prune>,
         /// The highest p-value in Fisher's one-sided test, after `adjust`.
         #[only(rules)]
         max_p_value: Option<Number> = Shape::Share,
@@ -83,6 +87,8 @@ choices! {
     /// Which rules to drop.
     pub enum Prune {
         Redundant = "redundant",
+        Insignificant = "insignificant",
+        Mirrored = "mirrored",
     }
 }
 
@@ -129,11 +135,26 @@ impl Query {
         Self::params().into_iter().filter(|param| param.name != "kind").collect()
     }
 
+    /// Whether it says how many results are wanted, or how common they must be.
+    pub(crate) fn has_threshold(&self) -> bool {
+        self.min_support.is_some()
+            || self.min_count.is_some()
+            || self.min_value.is_some()
+            || self.most_frequent.is_some()
+    }
+
+    /// Whether it says what is on either side of a rule, so that a mirror image cannot stand in for one.
+    pub(crate) fn names_a_side(&self) -> bool {
+        self.sides != Sides::default()
+            || !self.pairing.antecedent_in.is_empty()
+            || !self.pairing.consequent_in.is_empty()
+    }
+
     /// The same search in one form, whether or not its defaults were spelled out. The order stays only where
     /// it decides which results there are.
     pub fn canonical(mut self) -> Self {
         self.kind.get_or_insert_default();
-        if self.top.is_none() {
+        if self.top.is_none() && self.has_threshold() {
             self.sorting = Sorting::default();
         }
         self.min_length.take_if(|least| *least == 1);

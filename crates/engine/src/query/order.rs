@@ -108,7 +108,7 @@ pub struct Sort {
 
 /// A result's place in an order, but for its names. Less comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Rank(u64, pub Tier);
+pub(crate) struct Rank(pub(super) u64, pub Tier);
 
 impl Rank {
     pub const FIRST: Self = Self(0, Tier(0));
@@ -132,6 +132,15 @@ impl Sort {
         };
         let is_p_value = key == SortKey::Measure(Measure::PValue);
         Ok(Self { key, ascending: sorting.order.map_or(is_p_value, |order| order == Order::Ascending) })
+    }
+
+    /// Whether it puts the weakest rules first, or the ones that go against their consequent.
+    pub(crate) fn is_weakest_first(self) -> bool {
+        match self.key {
+            SortKey::Measure(Measure::PValue) => !self.ascending,
+            SortKey::Measure(_) | SortKey::Improvement | SortKey::ExcessValue => self.ascending,
+            _ => false,
+        }
     }
 
     /// What must be worked out to know the key.

@@ -1,6 +1,6 @@
 //! A query, checked against itself and against a dataset.
 
-use super::declaration::{Adjust, Kind, Query};
+use super::declaration::{Adjust, Kind, Prune, Query};
 use super::order::Sort;
 use crate::columns::Extras;
 use crate::dataset::{Item, Money};
@@ -11,7 +11,7 @@ use basketry_mining::rules::{Correction, Criteria, Decimal, RuleShape};
 use basketry_mining::{Lengths, Tuning};
 use std::sync::Arc;
 
-/// What the results are for. Only a page may leave out both the threshold and `most_frequent`.
+/// What the results are for. Only a page gets defaults in place of a threshold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Page,
@@ -48,20 +48,20 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// How many results a page has when nothing limits them.
-    pub(crate) const DEFAULT_MOST_FREQUENT: usize = 1000;
-
     /// It scans no transactions.
     pub fn new(views: &Arc<Views>, query: &Query, purpose: Purpose) -> Result<Self> {
         query.check_for(purpose)?;
+        Self::filtered(views, query, views.filter(&query.selection, query.sides.target.as_deref())?)
+    }
+
+    /// A plan for the transactions that `filter` admits, whatever the query selects.
+    pub(crate) fn filtered(views: &Arc<Views>, query: &Query, filter: Filter) -> Result<Self> {
         let (kind, threshold, correction) =
             (query.kind.unwrap_or_default(), threshold(query)?, correction(query));
-        let default = threshold.is_none().then_some(Self::DEFAULT_MOST_FREQUENT);
         let sort = Sort::new(kind, &query.sorting)?;
         let (top_by_count, top) = if sort == Sort::BY_COUNT { (query.top, None) } else { (None, query.top) };
-        let most_frequent = query.most_frequent.or(top_by_count).map(|wanted| wanted as usize).or(default);
+        let most_frequent = query.most_frequent.or(top_by_count).map(|wanted| wanted as usize);
 
-        let filter = views.filter(&query.selection, query.sides.target.as_deref())?;
         if query.min_value.is_some() || sort.extras().values {
             filter.require_values(if query.min_value.is_some() { "min_value" } else { "sort" })?;
         }
@@ -117,18 +117,22 @@ impl Plan {
 
     /// Whether the search goes by value, and so knows the value of each itemset.
     pub(crate) fn searches_by_value(&self) -> bool {
+        let has_no_use_for_the_rest =
+            matches!(self.kind, Kind::Frequent | Kind::Rules) && self.correction.is_none();
         self.min_value.is_some()
-            || self.kind == Kind::Frequent && self.top.is_some_and(|(_, sort)| sort == Sort::BY_VALUE)
+            || has_no_use_for_the_rest && self.top.is_some_and(|(_, sort)| sort == Sort::BY_VALUE)
+    }
+
+    /// The fewest items that a result can have.
+    pub(crate) fn shortest(&self) -> u32 {
+        let sides = self.shape.antecedent.len().max(1) + self.shape.consequent.len().max(1);
+        self.lengths.least.max(self.required.len()).max(if self.kind == Kind::Rules { sides } else { 1 })
+            as u32
     }
 
     /// Whether every split of an itemset that fits the lengths is a result.
     pub(crate) fn admits_every_rule(&self) -> bool {
         self.criteria.admit_all() && self.query.pairing == Default::default()
-    }
-
-    /// Whether `most_frequent` was filled in for a request that had no threshold.
-    pub(crate) fn is_cut_by_default(&self) -> bool {
-        self.most_frequent.is_some() && self.query.most_frequent.is_none() && self.query.top.is_none()
     }
 
     /// The user's threshold as a count of `transactions`, or 1 if there is none.
@@ -162,8 +166,8 @@ impl Query {
             _ if threshold(self)?.is_some() => return Ok(()),
             _ if kind == Kind::Maximal => ("`kind=maximal`", ""),
             _ if correction(self).is_some() => ("`adjust`", ""),
-            _ if self.top.is_some() && sort != Sort::BY_COUNT => ("`top` in this order", ""),
-            _ if self.most_frequent.or(self.top).is_some() => return Ok(()),
+            _ if self.most_frequent.is_some() => return Ok(()),
+            _ if self.top.is_some() && kind != Kind::Rules && sort == Sort::BY_COUNT => return Ok(()),
             Purpose::Page => return Ok(()),
             Purpose::Stream => ("Listing every result", ", or `most_frequent`"),
             Purpose::Count => ("Counting", ""),
@@ -203,7 +207,10 @@ fn criteria(query: &Query) -> Criteria {
     Criteria {
         min_confidence: decimal(&query.min_confidence).unwrap_or_default(),
         min_lift: decimal(&query.min_lift).unwrap_or_default(),
-        prune_redundant: query.prune.is_some(),
+        min_improvement: decimal(&query.min_improvement),
+        prune_redundant: query.prune.contains(&Prune::Redundant),
+        prune_insignificant: query.prune.contains(&Prune::Insignificant),
+        prune_mirrored: query.prune.contains(&Prune::Mirrored),
         max_p_value: decimal(&query.max_p_value).map(|level| level.nearest()),
     }
 }

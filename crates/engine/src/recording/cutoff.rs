@@ -3,7 +3,7 @@
 use super::recorder::Recorder;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_mining::{Group, Sink, Tier};
+use basketry_mining::{Group, Lengths, Sink, Tier};
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -108,6 +108,49 @@ impl Sink for CutoffSink<'_> {
             .range()
             .try_for_each(|length| self.recorder.record_first(group.of_length(length), wanted))?;
         group.prefix.optional.set(&optional);
+        Ok(())
+    }
+
+    #[inline]
+    fn floor(&self) -> Tier {
+        self.floor
+    }
+}
+
+/// A sink that only counts, to find the count at which there are too many itemsets.
+pub struct Gauge<'a> {
+    cutoff: &'a Cutoff,
+    floor: Tier,
+    found: HashMap<Tier, u64>,
+    unreported: u64,
+}
+
+impl<'a> Gauge<'a> {
+    pub fn new(cutoff: &'a Cutoff) -> Self {
+        Self { cutoff, floor: Tier::WORST, found: HashMap::new(), unreported: 0 }
+    }
+
+    /// Gives the least count at which there are not too many of the itemsets that were reported so far.
+    pub fn report(&mut self) -> u32 {
+        let least = self.cutoff.raise(self.found.drain()).count() + 1;
+        (self.floor, self.unreported) = (Tier::new(least, Lengths::ANY.most), 0);
+        least
+    }
+}
+
+impl Sink for Gauge<'_> {
+    const COMMON_FIRST: bool = true;
+
+    #[inline]
+    fn group(&mut self, group: Group) -> Result<()> {
+        if group.count >= self.floor.count() {
+            let size = group.size().min(self.cutoff.wanted);
+            *self.found.entry(Tier::new(group.count, 0)).or_default() += size;
+            self.unreported += size;
+            if self.unreported > self.cutoff.wanted / 16 {
+                self.report();
+            }
+        }
         Ok(())
     }
 

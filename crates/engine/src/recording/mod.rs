@@ -6,12 +6,13 @@ mod ranker;
 mod recorder;
 mod set;
 mod sorter;
+mod top;
 mod window;
 
-pub use cutoff::{Cutoff, CutoffSink};
+pub use cutoff::{Cutoff, CutoffSink, Gauge};
 pub use measurer::{Context, Measurer, Sources, SubsetSource};
-pub use ranker::Ranker;
 pub use recorder::{MOST_ROWS, Receiver, Recorder, Stretch, too_many_rows};
 pub use set::{Above, ResultSet};
 pub use sorter::{Sorter, most_frequent};
+pub use top::Top;
 pub use window::Window;

@@ -1,8 +1,6 @@
 //! Gives each result its rank in one order, as it comes from a search or from a recording.
 
 use super::measurer::Measurer;
-use super::recorder::Recorder;
-use super::set::ResultSet;
 use super::window::Window;
 use crate::columns::Measures;
 use crate::dataset::Item;
@@ -78,29 +76,19 @@ pub struct Ranker<'a, V> {
     pub(super) visitor: V,
 }
 
-impl<'a> Ranker<'a, Gatherer<'a>> {
-    /// A sink that keeps only the first `wanted` results.
-    pub fn top(wanted: usize, sort: Sort, measurer: Measurer<'a>, work: &'a Work) -> Self {
-        Self { sort, measurer, visitor: Gatherer::new(Rank::FIRST, Rank::LAST, wanted, work) }
-    }
-
-    /// The first `wanted` of what the sinks of all threads kept.
-    pub fn finish(parts: Vec<Self>, wanted: usize, work: &Work) -> Result<ResultSet> {
-        let (window, mut recorder) =
-            (Gatherer::join(parts.into_iter().map(|part| part.visitor), wanted, work)?, Recorder::new(work));
-        window.replay(window.range(), &mut recorder)?;
-        ResultSet::new(vec![recorder])
-    }
-}
-
 impl<V: Visitor> Ranker<'_, V> {
     #[inline(always)]
-    fn offer(&mut self, items: &[Item], split: Split, measures: &Measures) -> Result<()> {
-        let tier = Tier::new(measures.counts.count, items.len());
-        let rank = match self.sort.key.figure() {
+    pub(super) fn rank(&self, measures: &Measures, length: usize) -> Rank {
+        let tier = Tier::new(measures.counts.count, length);
+        match self.sort.key.figure() {
             Some(figure) if self.sort.key != SortKey::Count => self.sort.of_amount(figure.of(measures), tier),
             _ => self.sort.of_tier(tier),
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, items: &[Item], split: Split, measures: &Measures) -> Result<()> {
+        let rank = self.rank(measures, items.len());
         if rank <= self.visitor.high() && self.visitor.meet(rank, 1)? {
             self.visitor.take(rank, items, split)
         } else {
@@ -134,10 +122,6 @@ impl<V: Visitor> Sink for Ranker<'_, V> {
 
     fn valued(&mut self, prefix: &mut Prefix, count: u32, value: i64) -> Result<()> {
         self.itemset(&prefix.items, count, Some(value))
-    }
-
-    fn value_floor(&self) -> i64 {
-        self.sort.least_value(self.visitor.high())
     }
 }
 

@@ -61,6 +61,10 @@ impl Window {
         self.rows.bytes() + self.items.bytes()
     }
 
+    pub(super) fn rank_at(&self, position: usize) -> Option<Rank> {
+        self.rows.get(position - self.before).map(|row| row.rank)
+    }
+
     /// The items, the count and the split of the result at `position`. A rule's consequent comes last.
     pub(crate) fn get(&self, position: usize) -> (&[Item], u32, Split) {
         let row = &self.rows[position - self.before];

@@ -67,19 +67,8 @@ fn fitting_count(plan: &Plan, view: &View, work: &Work) -> Option<(u32, usize)> 
     fitting
 }
 
-pub(super) fn notes(results: &Results, view: &View, work: &Work) -> Vec<Note> {
-    let mut notes = Vec::new();
-    if results.is_cut && results.plan.is_cut_by_default() {
-        let message = format!(
-            "With no threshold, only the {} most frequent results are kept. Set `min_support`, `min_count` or `most_frequent` to choose.",
-            Plan::DEFAULT_MOST_FREQUENT
-        );
-        notes.push(Note::new("default_most_frequent", message));
-    }
-    if results.total() == 0 {
-        notes.push(Note::new("no_results", why_empty(results, view, work)));
-    }
-    notes
+pub(super) fn if_empty(results: &Results, view: &View, work: &Work) -> Option<Note> {
+    (results.total() == 0).then(|| Note::new("no_results", why_empty(results, view, work)))
 }
 
 /// Names the cause of an empty result, by trying the query without each of its parts.
@@ -113,10 +102,11 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
     };
     let (given, min_count) = (query.to_params(), results.min_count());
     let (bare, mut filters) = (bare.to_params(), names(&given, &["min_support"]));
-    filters.retain(|name| bare.iter().all(|(other, _)| name != other));
+    filters.retain(|name| bare.iter().all(|(other, _)| name != other) && !results.defaults.has(name));
     // The most frequent closed itemset is maximal at its own count.
     let unlimited = query.clone().kind(if *kind == Kind::Maximal { Kind::Closed } else { *kind }).to_params();
-    let lower = (min_count > 1)
+    let is_by_default = results.defaults.has("min_count");
+    let lower = (min_count > 1 && !is_by_default)
         .then(|| highest_count(unlimited.without("min_support").without("min_count")))
         .flatten()
         .filter(|count| (1..min_count).contains(count))
@@ -132,7 +122,9 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
             format!("No result with a count of {min_count} or more meets {failed}.")
         }
     };
-    cause + &lower.unwrap_or_default()
+    let beyond =
+        is_by_default.then(|| " Rarer or longer ones were not tried: set `min_count` for those.".to_owned());
+    cause + &lower.or(beyond).unwrap_or_default()
 }
 
 /// The distinct names in `params`, which are in canonical order.

@@ -2,8 +2,8 @@
 
 use crate::columns::Extras;
 use crate::page::Note;
-use crate::query::{Kind, Plan, Sort};
-use crate::recording::{Context, Receiver, ResultSet, Sorter, Sources, SubsetSource, Window};
+use crate::query::{Defaults, Kind, Plan, Sort};
+use crate::recording::{self, Context, Receiver, ResultSet, Sorter, Sources, SubsetSource, Window};
 use crate::search::Run;
 use crate::view::{Filter, View};
 use basketry_base::budget::Work;
@@ -21,8 +21,8 @@ pub struct Results {
     min_count: u32,
     /// Under `most_frequent`, the tier of the last result.
     pub(super) floor: Tier,
-    /// Whether `most_frequent` left any results out.
-    pub(super) is_cut: bool,
+    /// What was added to the request to give the plan.
+    pub(super) defaults: Defaults,
     pub(super) notes: Vec<Note>,
     /// The windows that were last sorted, the newest last.
     windows: Mutex<Vec<(Sort, Arc<Window>)>>,
@@ -32,11 +32,22 @@ pub struct Results {
 impl Results {
     pub(super) fn mine(plan: &Plan, view: &View, work: &Work) -> Result<Self> {
         let mut run = Run::new(plan, view, work)?;
-        let (held, is_cut) = run.hold(&work.stage(0.0, 0.99))?;
+        let held = run.hold(&work.stage(0.0, 0.99))?;
         let floor = if plan.most_frequent.is_some() { held.worst() } else { Tier::WORST };
         let (plan, context, min_count) = (plan.clone(), run.context, run.min_count);
-        let (windows, subset_tables, notes) = Default::default();
-        Ok(Self { plan, held, context, min_count, floor, is_cut, notes, windows, subset_tables })
+        let (windows, subset_tables, notes, defaults) = Default::default();
+        Ok(Self { plan, held, context, min_count, floor, defaults, notes, windows, subset_tables })
+    }
+
+    /// The results of a `plan` that differs only in a lower `most_frequent`.
+    pub(super) fn cut_to(self, plan: Plan, work: &Work) -> Result<Self> {
+        let held = recording::most_frequent(
+            self.held,
+            plan.most_frequent.unwrap_or(usize::MAX),
+            &self.context,
+            work,
+        )?;
+        Ok(Self { plan, floor: held.worst(), held, ..self })
     }
 
     pub fn kind(&self) -> Kind {
@@ -75,6 +86,10 @@ impl Results {
 
     pub fn most_frequent(&self) -> Option<usize> {
         self.plan.most_frequent.filter(|_| self.plan.query.top.is_none())
+    }
+
+    pub fn defaults(&self) -> &Defaults {
+        &self.defaults
     }
 
     pub fn notes(&self) -> &[Note] {

@@ -1,6 +1,7 @@
 //! What running a plan gives: held [`Results`], a stream of them, or their [`Counts`].
 
 mod advice;
+mod first_look;
 mod mined;
 mod rows;
 mod running;

@@ -1,7 +1,7 @@
 //! The three ways to run a plan.
 
-use super::advice;
 use super::mined::Results;
+use super::{advice, first_look};
 use crate::columns::Extras;
 use crate::query::{Kind, Plan};
 use crate::recording::{Context, MOST_ROWS, Receiver, too_many_rows};
@@ -28,12 +28,13 @@ pub struct Counts {
 }
 
 impl Plan {
-    /// Mines, and holds the results.
+    /// Mines, and holds the results. With no threshold, it chooses [defaults](Results::defaults).
     pub fn run(&self, work: &Work) -> Result<Results> {
         let view = self.views.view(&self.filter, work)?;
+        let mine = if self.query.has_threshold() { Results::mine } else { first_look::mine };
         let mut results =
-            Results::mine(self, &view, work).map_err(|error| advice::on_failure(error, self, &view, work))?;
-        results.notes = advice::notes(&results, &view, work);
+            mine(self, &view, work).map_err(|error| advice::on_failure(error, self, &view, work))?;
+        results.notes.extend(advice::if_empty(&results, &view, work));
         Ok(results)
     }
 
@@ -43,7 +44,7 @@ impl Plan {
             let by_length = if self.most_frequent.is_none() && self.top.is_none() {
                 run.count(work)?
             } else {
-                run.hold(work).and_then(|(held, _)| run.count_held(&held, work))?
+                run.hold(work).and_then(|held| run.count_held(&held, work))?
             };
             let total = by_length.values().try_fold(0u128, |total, &more| total.checked_add(more));
             let total = total.ok_or_else(LengthCounts::overflow)?;

@@ -9,7 +9,7 @@ use basketry_mining::{Group, LengthCounts};
 use std::collections::BTreeMap;
 
 /// The number of results of each length.
-type ByLength = BTreeMap<usize, u128>;
+pub(super) type ByLength = BTreeMap<usize, u128>;
 
 impl Run<'_> {
     /// Counts the results that meet the threshold, whatever `most_frequent` says.

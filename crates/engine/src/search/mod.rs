@@ -2,10 +2,12 @@
 
 mod count;
 mod derive;
+mod estimate;
+mod most_frequent;
 mod run;
 mod subsets;
 mod threshold_search;
-mod top_k;
+mod top;
 mod unheld;
 
 pub use run::Run;

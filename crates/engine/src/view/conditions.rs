@@ -31,6 +31,8 @@ pub(super) struct Conditions {
     pub wanted: BTreeMap<Subject, Ranges>,
     /// and in none of these.
     pub unwanted: BTreeMap<Subject, Ranges>,
+    /// It must also meet one of these, if there are any.
+    pub any_of: Vec<Conditions>,
     pub max_length: Option<u32>,
     /// The products with these values at these levels are taken out, as the parameter beside each says.
     pub removed: BTreeMap<(usize, Item), &'static str>,
@@ -38,7 +40,10 @@ pub(super) struct Conditions {
 
 impl Conditions {
     pub fn admit_all(&self) -> bool {
-        self.wanted.is_empty() && self.unwanted.is_empty() && self.max_length.is_none()
+        self.wanted.is_empty()
+            && self.unwanted.is_empty()
+            && self.any_of.is_empty()
+            && self.max_length.is_none()
     }
 
     /// Whether the transaction at `position` counts.
@@ -61,6 +66,8 @@ impl Conditions {
         };
         self.wanted.iter().all(|condition| is_in(condition) == Some(true))
             && self.unwanted.iter().all(|condition| is_in(condition) == Some(false))
+            && (self.any_of.is_empty()
+                || self.any_of.iter().any(|part| part.admit(dataset, levels, position)))
             && self
                 .max_length
                 .is_none_or(|most| row.len() <= most as usize || distinct_items(row, levels) <= most as usize)

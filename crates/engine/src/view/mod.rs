@@ -4,12 +4,16 @@
 mod cache;
 mod chosen;
 mod conditions;
+mod contrast;
 mod filter;
 mod lazy;
 mod projection;
+mod requirement;
 mod selection;
 
 pub use cache::Views;
 pub use chosen::View;
 pub use filter::Filter;
 pub use selection::Selection;
+
+pub(crate) use contrast::Contrast;

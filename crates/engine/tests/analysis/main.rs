@@ -1,6 +1,7 @@
 //! Measures, listings, evaluation, insights and recommendations, through the library's interface.
 
 mod backtest;
+mod compare;
 mod data;
 mod evaluate;
 mod insights;

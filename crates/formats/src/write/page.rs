@@ -5,6 +5,7 @@ use super::writer::Writer;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::page::{Note, SummarizedPage};
+use basketry_engine::query::Defaults;
 use basketry_engine::results::Results;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,6 +18,7 @@ pub struct SearchSummary {
     /// The threshold as a count or, if there was none, the count that `most_frequent` ended on.
     min_count: u32,
     most_frequent: Option<usize>,
+    defaults: Defaults,
     notes: Vec<Note>,
 }
 
@@ -34,6 +36,7 @@ pub fn page(
         transactions,
         min_count: results.min_count(),
         most_frequent: results.most_frequent(),
+        defaults: results.defaults().clone(),
         notes,
     };
     let frame = serde_json::to_string(&SummarizedPage { page, summary }).expect("a page is plain data");

@@ -2,12 +2,14 @@
 
 mod advice;
 mod brute;
+mod defaults;
 mod extremes;
 mod formats;
 mod itemsets;
 mod orders;
 mod rules;
 mod shop;
+mod top;
 
 use basketry_base::budget::Work;
 use basketry_base::error::Result;

@@ -30,12 +30,35 @@ fn every_rule(counts: &brute::Counts) -> Vec<Rule> {
 /// The highest confidence of any non-empty proper subset of the antecedent.
 fn best_simpler(rule: &Rule, counts: &brute::Counts) -> f64 {
     let parts = brute::splits(&rule.left).filter(|(part, rest)| !part.is_empty() && !rest.is_empty());
-    let confidence = |part: Vec<u32>| {
-        let mut both = [&part[..], &rule.right].concat();
-        both.sort_unstable();
-        f64::from(counts[&both]) / f64::from(counts[&part])
-    };
+    let confidence =
+        |part: Vec<u32>| f64::from(counts[&joined(&part, &rule.right)]) / f64::from(counts[&part]);
     parts.map(|(part, _)| confidence(part)).fold(0.0, f64::max)
+}
+
+/// Whether `rule` is `eighths` more confident than each rule with a part of its antecedent, or none of it.
+fn improves(rule: &Rule, eighths: u32, counts: &brute::Counts, n: u32) -> bool {
+    let count = |items: Vec<u32>| counts.get(&items).map_or(n, |&count| count);
+    let [both, left, _] = rule.counts;
+    brute::splits(&rule.left).filter(|(_, rest)| !rest.is_empty()).all(|(part, _)| {
+        let (with, without) = (count(joined(&part, &rule.right)), count(part));
+        8 * both * without >= 8 * with * left + eighths * left * without
+    })
+}
+
+/// The highest p-value of an item of the antecedent, among the transactions that hold the others.
+fn worst_p(rule: &Rule, counts: &brute::Counts, n: u32) -> f64 {
+    let count = |items: Vec<u32>| counts.get(&items).map_or(n, |&count| count);
+    let p = |(others, _): (Vec<u32>, _)| {
+        let (consequent, transactions) = (count(joined(&others, &rule.right)), count(others));
+        p_value(Contingency { transactions, count: rule.counts[0], antecedent: rule.counts[1], consequent })
+    };
+    brute::splits(&rule.left).filter(|(_, rest)| rest.len() == 1).map(p).fold(0.0, f64::max)
+}
+
+fn joined(left: &[u32], right: &[u32]) -> Vec<u32> {
+    let mut both = [left, right].concat();
+    both.sort_unstable();
+    both
 }
 
 /// The textbook formula of each method.
@@ -118,6 +141,21 @@ fn random_constraints_match_brute_force() {
         if random.u8(..4) == 0 {
             query += "&prune=redundant";
             expected.retain(|rule| best_simpler(rule, &counts) < confidence(rule));
+        }
+        if random.u8(..5) == 0 {
+            query += "&prune=insignificant";
+            expected.retain(|rule| {
+                best_simpler(rule, &counts) < confidence(rule) && worst_p(rule, &counts, n) <= 0.05
+            });
+        }
+        if random.u8(..4) == 0 {
+            query += "&prune=mirrored";
+            expected.retain(|rule| (rule.counts[1], &rule.left) < (rule.counts[2], &rule.right));
+        }
+        if random.u8(..4) == 0 {
+            let eighths = random.u32(..3);
+            query += &format!("&min_improvement={}", f64::from(eighths) / 8.0);
+            expected.retain(|rule| improves(rule, eighths, &counts, n));
         }
         if random.u8(..3) == 0 {
             let first = random.choice([1, 7, 60]).unwrap();

@@ -42,7 +42,7 @@ impl<'a> Recounter<'a> {
 impl SubsetCounts for Recounter<'_> {
     fn count(&mut self, items: &[Item], part: u32, _: u64) -> Result<u32> {
         self.subset.clear();
-        self.subset.extend(bits(part).map(|bit| items[bit.trailing_zeros() as usize]));
+        self.subset.extend(Split::side(part, items));
         self.rows.count(&self.subset)
     }
 }

@@ -1,9 +1,7 @@
 //! Rules from itemsets.
 
-use super::contingency::times;
-use super::counts::{SubsetCounts, each_simpler_rule};
-use super::decimal::Decimal;
-use super::fisher;
+use super::counts::SubsetCounts;
+use super::criteria::Criteria;
 use super::split::{RuleShape, RuleSink, Split, bits};
 use crate::report::{Group, Lengths, Sink, Stack};
 use crate::rows::Item;
@@ -11,27 +9,6 @@ use crate::vector::Vector;
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
 use std::hint::select_unpredictable;
-
-/// How strong a rule must be. The default admits every rule.
-#[derive(Clone, Debug, Default)]
-pub struct Criteria {
-    pub min_confidence: Decimal,
-    pub min_lift: Decimal,
-    pub prune_redundant: bool,
-    /// Unadjusted.
-    pub max_p_value: Option<f64>,
-}
-
-impl Criteria {
-    pub fn admit_all(&self) -> bool {
-        self.min_confidence.is_zero() && self.need_only_confidence()
-    }
-
-    #[inline]
-    fn need_only_confidence(&self) -> bool {
-        self.min_lift.is_zero() && !self.prune_redundant && self.max_p_value.is_none()
-    }
-}
 
 /// A sink for itemsets that hold the items of `shape`, which passes their rules on.
 pub struct Deriver<'a, Counts, S> {
@@ -66,7 +43,7 @@ struct Whole {
     count: u32,
     key: u64,
     sizes: Lengths,
-    /// With a higher count, the antecedent would make the confidence too low.
+    /// With a higher count, the antecedent would make the confidence too low, or the rule of no use to the sink.
     most_antecedent: u32,
 }
 
@@ -124,10 +101,11 @@ impl<'a, Counts: SubsetCounts, S: RuleSink> Deriver<'a, Counts, S> {
         let (left, right) = (positions(&self.shape.antecedent), positions(&self.shape.consequent));
         let free = Split { consequent: left | right, ..Split::default() }.antecedent(self.items.len());
         let sizes = self.shape.consequent_sizes(self.items.len());
-        let whole =
-            Whole { count, key, sizes, most_antecedent: self.criteria.min_confidence.largest_total(count) };
+        let most_antecedent =
+            self.criteria.min_confidence.largest_total(count).min(self.sink.most_antecedent(count));
+        let whole = Whole { count, key, sizes, most_antecedent };
         let right_key = self.subsets.key(&self.shape.consequent);
-        if sizes.least > sizes.most {
+        if sizes.least > sizes.most || most_antecedent < count {
             return Ok(());
         }
         // A required consequent is a rule by itself: its last item, added to its others.
@@ -211,34 +189,18 @@ impl<'a, Counts: SubsetCounts, S: RuleSink> Deriver<'a, Counts, S> {
     }
 
     fn is_strong(&mut self, whole: &Whole, split: Split) -> Result<bool> {
-        let Criteria { min_lift, prune_redundant, max_p_value, .. } = self.criteria;
+        let Self { subsets, items, criteria, effort, work, .. } = self;
         let rule = split.contingency(whole.count, self.transactions);
-        let side = |positions| bits(positions).map(|bit| self.items[bit.trailing_zeros() as usize]);
-        let (left, right) = (side(split.antecedent(self.items.len())), side(split.consequent));
-        if self.shape.limits.as_ref().is_some_and(|limits| !limits.allow(left, right)) {
-            return Ok(false);
-        }
-        if !min_lift.is_zero()
-            && !min_lift.is_met_by(
-                times(rule.count, rule.transactions) as u64,
-                times(rule.antecedent, rule.consequent) as u64,
-            )
+        let (left, right) =
+            (Split::side(split.antecedent(items.len()), items), Split::side(split.consequent, items));
+        if self.shape.limits.as_ref().is_some_and(|limits| !limits.allow(left, right))
+            || !criteria.admit_cheap(items, split, rule)
         {
             return Ok(false);
         }
-        if *prune_redundant && self.is_redundant(whole, split)? {
-            return Ok(false);
-        }
-        Ok(max_p_value.is_none_or(|most| fisher::p_value(rule) <= most))
-    }
-
-    fn is_redundant(&mut self, whole: &Whole, split: Split) -> Result<bool> {
-        let mut is_redundant = false;
-        each_simpler_rule(&mut self.subsets, &self.items, split, |count, antecedent| {
-            is_redundant = times(count, split.antecedent_count) >= times(whole.count, antecedent);
-            spend(&mut self.effort, 2, self.work).map(|()| !is_redundant)
-        })?;
-        Ok(is_redundant)
+        Ok(!criteria.are_costly()
+            || self.sink.may_want(rule, items.len())
+                && criteria.admit_costly(subsets, items, split, rule, || spend(effort, 2, work))?)
     }
 
     #[inline(always)]
@@ -274,5 +236,9 @@ impl<Counts: SubsetCounts, S: RuleSink> Sink for Deriver<'_, Counts, S> {
                 || self.arrive(items, count),
             )
         })
+    }
+
+    fn value_floor(&self) -> i64 {
+        self.sink.least_value()
     }
 }

@@ -61,6 +61,19 @@ impl Measure {
         Self::ABOUT[self as usize]
     }
 
+    /// Whether a rule and its mirror image always tie in it.
+    pub fn is_symmetric(self) -> bool {
+        !matches!(
+            self,
+            Self::Confidence | Self::Conviction | Self::Certainty | Self::Zhang | Self::ConfidenceLow
+        )
+    }
+
+    /// Whether, at one count, a rule can only get weaker as either of its sides gets commoner.
+    pub fn favors_rare_sides(self) -> bool {
+        !matches!(self, Self::Imbalance | Self::ChiSquared | Self::Zhang | Self::OddsRatio)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|measure| measure.name() == name)
     }

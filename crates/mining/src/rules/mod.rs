@@ -1,10 +1,12 @@
 //! Association rules, and how strong they are.
 
+pub mod difference;
 pub mod fisher;
 pub mod measures;
 
 mod contingency;
 mod counts;
+mod criteria;
 mod decimal;
 mod derive;
 mod fill;
@@ -15,8 +17,9 @@ mod subsets;
 
 pub use contingency::Contingency;
 pub use counts::{Recounter, SubsetCounts, improvement_of};
+pub use criteria::Criteria;
 pub use decimal::Decimal;
-pub use derive::{Criteria, Deriver};
+pub use derive::Deriver;
 pub use fill::OutsideSink;
 pub use side_limits::SideLimits;
 pub use significance::{Adjustment, Correction, PValues};

@@ -45,8 +45,24 @@ impl Adjustment {
         let level = parts.first().map_or(0.0, |part| part.level);
         let mut small = Buffer::new(work.account());
         parts.into_iter().try_for_each(|part| small.extend_from_slice(&part.small))?;
-        work.sort(&mut small, f64::total_cmp)?;
+        Self::within(level, method, small, family, work)
+    }
 
+    /// The adjustment of a whole family of p-values.
+    pub fn of_all(method: Correction, all: Buffer<f64>, work: &Work) -> Result<Self> {
+        let family = all.len() as f64;
+        Self::within(1.0, method, all, family, work)
+    }
+
+    /// `small` has those of `family` p-values that are within `level`.
+    fn within(
+        level: f64,
+        method: Correction,
+        mut small: Buffer<f64>,
+        family: f64,
+        work: &Work,
+    ) -> Result<Self> {
+        work.sort(&mut small, f64::total_cmp)?;
         let (mut pairs, mut before, mut highest) = (Buffer::new(work.account()), 0.0, 0.0f64);
         for ties in small.chunk_by(|a, b| a == b) {
             let (p, rank) = (ties[0], before + ties.len() as f64);

@@ -24,6 +24,12 @@ impl Split {
         u32::MAX >> (32 - length) & !self.consequent
     }
 
+    /// The items at some `positions`.
+    #[inline(always)]
+    pub fn side(positions: u32, items: &[Item]) -> impl Iterator<Item = Item> + Clone {
+        bits(positions).map(|bit| items[bit.trailing_zeros() as usize])
+    }
+
     #[inline(always)]
     pub fn contingency(self, count: u32, transactions: u32) -> Contingency {
         Contingency {
@@ -39,6 +45,23 @@ impl Split {
 pub trait RuleSink: Send {
     /// Takes some of the rules of one itemset; there is at least one.
     fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()>;
+
+    /// The sink no longer wants a rule of this `count` whose antecedent has a higher count than this.
+    #[inline(always)]
+    fn most_antecedent(&mut self, _count: u32) -> u32 {
+        u32::MAX
+    }
+
+    /// False spares a rule of `length` items the costly criteria, as the sink would drop it anyway.
+    #[inline(always)]
+    fn may_want(&self, _: Contingency, _length: usize) -> bool {
+        true
+    }
+
+    /// As [`Sink::value_floor`](crate::Sink::value_floor), for the value of a whole rule.
+    fn least_value(&self) -> i64 {
+        i64::MIN
+    }
 }
 
 /// The shape that a rule must have.

@@ -1,0 +1,52 @@
+//! What a comparison with no threshold gets: pairs or single items, among baskets of ordinary size.
+
+use super::Compare;
+use crate::query::{Defaults, Kind, Prune, Query};
+use crate::search::Run;
+use crate::view::Views;
+use basketry_base::budget::{Buffer, Work};
+use basketry_base::error::Result;
+use std::sync::Arc;
+
+/// How many itemsets are counted in each set, at most.
+const ITEMSETS: usize = 100_000;
+/// A basket is a giant when it has more items than this, and than so many median baskets.
+const GIANT: u32 = 100;
+const MEDIANS: u32 = 4;
+
+impl Compare {
+    pub(super) fn defaults(&self, given: &Query, views: &Arc<Views>, work: &Work) -> Result<Defaults> {
+        let (plan, _) = self.plan(given, views)?;
+        let mut usual = Query::default().top(Defaults::RESULTS);
+        usual.selection.max_transaction_length = self.ordinary_length(given, views, work)?;
+        if given.max_antecedent.is_none() || given.max_consequent.is_none() {
+            let beside_named = u32::from(!given.include.is_empty());
+            let sides =
+                given.max_antecedent.or(given.max_consequent).map_or(0, |side| side.saturating_add(1));
+            usual.max_length =
+                Some(plan.shortest().max(plan.required.len() as u32 + beside_named).max(sides));
+        }
+        if plan.kind == Kind::Rules && !given.names_a_side() {
+            usual.prune.insert(Prune::Mirrored);
+        }
+        let (plan, contrast) = self.plan(&Defaults::new(&usual, given).complete(given)?, views)?;
+        let both = views.view(&contrast.both, work)?;
+        let run = Run::new(&plan, &both, work)?;
+        let min_count = run.count_within(ITEMSETS, run.usual_count(work)?, work)?;
+        Ok(Defaults::new(&usual.min_count(min_count), given))
+    }
+
+    /// A limit that leaves out the giant baskets, if there are any. A few more of them in one set would make
+    /// nearly every pair differ. It always keeps at least half of each set.
+    fn ordinary_length(&self, given: &Query, views: &Arc<Views>, work: &Work) -> Result<Option<u32>> {
+        let (_, contrast) = self.plan(given, views)?;
+        let (both, mut limit, mut longest) = (views.view(&contrast.both, work)?, GIANT, 0);
+        for set in contrast.rows(&both, work)? {
+            let length = |&row: &u32| views.dataset().rows.get(both.position(row as usize)).len() as u32;
+            let mut lengths = Buffer::collect(work.account(), set.iter().map(length))?;
+            limit = limit.max(lengths.select_nth_unstable(set.len() / 2).1.saturating_mul(MEDIANS));
+            longest = lengths.iter().copied().fold(longest, u32::max);
+        }
+        Ok((longest > limit).then_some(limit))
+    }
+}
