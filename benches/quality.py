@@ -3,6 +3,9 @@
 
 Each FILE is anything that the service can read. Reading parameters may follow it, as in
 `orders.csv?item_column=Description`. The datasets that this uploads are deleted again.
+
+`backtest` asks the service to test itself. `recommendations` makes its own splits, because every
+method must be given the same carts.
 """
 
 import argparse
@@ -21,11 +24,18 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
+import numpy as np
+from scipy import linalg, sparse
+
 Rows = list[list[str]]
 
 OFFERED = 5
 LARGEST_CART = 8
 TRADES_PER_BASKET = 10
+# EASE inverts a table of all pairs, so it is given only this many of the most frequent items.
+EASE_ITEMS = 5000
+# Whether a basket of s items counts as 1/s, and the ridge penalties to try with that.
+EASE_PENALTIES = {False: [30, 300, 1000], True: [1, 3, 10, 50, 200]}
 
 
 @dataclass
@@ -98,21 +108,59 @@ class Baselines:
         return [item for item in dict.fromkeys(ranked + self.popular) if item not in cart][:OFFERED]
 
 
+def ease_hit_rates(rows: Rows, trials: list[tuple[str, list[str]]]) -> Iterator[tuple[str, float]]:
+    """The name and hit rate of each EASE model (Steck, 2019): every item's ridge regression on all the others."""
+    places = {item: place for place, (item, _) in enumerate(Counter(chain(*rows)).most_common(EASE_ITEMS))}
+
+    def matrix(baskets: Rows) -> Any:
+        cells = [(row, places[item]) for row, basket in enumerate(baskets) for item in basket if item in places]
+        return sparse.csr_array((np.ones(len(cells), np.float32), np.transpose(cells)), (len(baskets), len(places)))
+
+    seen, carts = matrix(rows), matrix([cart for _, cart in trials])
+    hidden = np.array([[places.get(item, -1)] for item, _ in trials])
+    sizes = np.maximum(seen.sum(axis=1), 1)[:, None]
+    for is_weighted, penalties in EASE_PENALTIES.items():
+        gram = (seen.T @ (seen / sizes if is_weighted else seen)).toarray().astype(np.float32)
+        for penalty in penalties:
+            precision = linalg.inv(gram + penalty * np.eye(len(places), dtype=np.float32), assume_a="pos")
+            scores = carts @ (precision / -np.diag(precision))
+            scores[carts.nonzero()] = -np.inf
+            offered = np.argpartition(-scores, min(OFFERED, len(places) - 1))[:, :OFFERED]
+            yield f"{penalty}{' weighted' * is_weighted}", 100 * float((offered == hidden).any(axis=1).mean())
+
+
 def recommendations(source: Source, draw: random.Random, carts: int) -> dict[str, float]:
     """Hit rates in percent: trained on four fifths, with one item hidden from each held-out basket."""
     rows = draw.sample(source.rows, len(source.rows))
     unseen, seen = rows[: len(rows) // 5], rows[len(rows) // 5 :]
     baselines = Baselines(seen)
     hits: dict[str, list[bool]] = defaultdict(list)
+    drawn = (draw.sample(row, min(len(row), LARGEST_CART + 1)) for row in unseen if len(row) > 1)
+    trials = [(hidden, cart) for hidden, *cart in islice(drawn, carts)]
     with source.stored(seen) as dataset:
-        for row in islice((row for row in unseen if len(row) > 1), carts):
-            hidden, *cart = draw.sample(row, min(len(row), LARGEST_CART + 1))
+        for hidden, cart in trials:
             offered = dataset.get("recommendations", item=cart, limit=OFFERED)["data"]
             hits["popularity"].append(hidden in baselines.by_popularity(cart))
             hits["pairs"].append(hidden in baselines.by_pairs(cart))
             hits["basketry"].append(any(entry["item"] == hidden for entry in offered))
     rates = {method: 100 * mean(outcomes) for method, outcomes in hits.items()}
-    return rates | {"lead over pairs": rates["basketry"] - rates["pairs"]}
+    return rates | {f"EASE {name}": rate for name, rate in ease_hit_rates(seen, trials)}
+
+
+def against_best_ease(runs: list[dict[str, float]]) -> list[dict[str, float]]:
+    """Keeps the EASE model that did best on these very splits, which flatters it a little."""
+    models = [name for name in runs[0] if name.startswith("EASE")]
+    best = max(models, key=lambda name: mean(run[name] for run in runs))
+    return [
+        {name: run[name] for name in ("popularity", "pairs")}
+        | {"EASE": run[best], "basketry": run["basketry"], "lead over EASE": run["basketry"] - run[best]}
+        for run in runs
+    ]
+
+
+def backtest(dataset: Dataset) -> dict[str, float]:
+    answer = dataset.get("backtest", limit=OFFERED)
+    return {name: 100 * answer[name] for name in ("popular_hit_rate", "hit_rate", "coverage")}
 
 
 def shuffled_baskets(rows: Rows, draw: random.Random) -> Rows:
@@ -170,7 +218,7 @@ def summary(values: list[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["recommendations", "insights"])
+    parser.add_argument("what", choices=["recommendations", "backtest", "insights"])
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--service", default="http://localhost:8080")
     parser.add_argument("--seeds", type=int, default=5, help="random splits of each file")
@@ -178,12 +226,15 @@ def main() -> None:
     options = parser.parse_args()
     for index, file in enumerate(options.files):
         path, _, query = file.partition("?")
+        draws = map(random.Random, range(101, 101 + options.seeds))
         with uploaded(options.service, Path(path).read_bytes(), query) as dataset:
             source = Source(options.service, dataset.rows(), dataset.is_table)
-        runs = [
-            insights(source, draw) if options.what == "insights" else recommendations(source, draw, options.carts)
-            for draw in map(random.Random, range(101, 101 + options.seeds))
-        ]
+            if options.what == "backtest":
+                runs = [backtest(dataset)]
+            elif options.what == "insights":
+                runs = [insights(source, draw) for draw in draws]
+            else:
+                runs = against_best_ease([recommendations(source, draw, options.carts) for draw in draws])
         if index == 0:
             print("| file | transactions |", " | ".join(runs[0]), "|")
         cells = [summary([run[figure] for run in runs]) for figure in runs[0]]
