@@ -1411,7 +1411,7 @@ paths:
           maximum: 4294967295
       - name: most_frequent
         in: query
-        description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        description: Keep only this many results, those with the highest counts.
         schema:
           type: integer
           format: int64
@@ -1621,7 +1621,7 @@ paths:
           maximum: 4294967295
       - name: most_frequent
         in: query
-        description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        description: Keep only this many results, those with the highest counts.
         schema:
           type: integer
           format: int64
@@ -1723,6 +1723,11 @@ paths:
         description: The least lift, such as `1.5`.
         schema:
           type: string
+      - name: min_improvement
+        in: query
+        description: The least gain in confidence over every rule with only a part of the antecedent, or none of it.
+        schema:
+          type: string
       - name: antecedent
         in: query
         description: The left side of a rule holds this item.
@@ -1779,11 +1784,15 @@ paths:
           maximum: 4294967295
       - name: prune
         in: query
-        description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+        description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
         schema:
-          type: string
-          enum:
-          - redundant
+          type: array
+          items:
+            type: string
+            enum:
+            - redundant
+            - insignificant
+            - mirrored
       - name: max_p_value
         in: query
         description: The highest p-value in Fisher's one-sided test, after `adjust`.
@@ -1934,7 +1943,7 @@ paths:
           maximum: 4294967295
       - name: most_frequent
         in: query
-        description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+        description: Keep only this many results, those with the highest counts.
         schema:
           type: integer
           format: int64
@@ -2036,6 +2045,11 @@ paths:
         description: The least lift, such as `1.5`.
         schema:
           type: string
+      - name: min_improvement
+        in: query
+        description: The least gain in confidence over every rule with only a part of the antecedent, or none of it.
+        schema:
+          type: string
       - name: antecedent
         in: query
         description: The left side of a rule holds this item.
@@ -2092,11 +2106,15 @@ paths:
           maximum: 4294967295
       - name: prune
         in: query
-        description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+        description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
         schema:
-          type: string
-          enum:
-          - redundant
+          type: array
+          items:
+            type: string
+            enum:
+            - redundant
+            - insignificant
+            - mirrored
       - name: max_p_value
         in: query
         description: The highest p-value in Fisher's one-sided test, after `adjust`.
@@ -2513,6 +2531,213 @@ paths:
                 improvement: 0.07553612435965378
                 transactions: 3400
                 notes: []
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/compare:
+    get:
+      tags:
+      - Analysis
+      summary: Compare two sets of transactions
+      description: |-
+        The rules or itemsets that differ between two periods, stores or segments, counted exactly in both.
+
+        Example: `GET /v1/datasets/groceries/compare?a=coffee&limit=1`
+      operationId: compare
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: a
+        in: query
+        description: The first set, as conditions like those of `where`. The items that they name are removed from both sets.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: b
+        in: query
+        description: The second set. Without it, all the transactions that are not in `a`.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: kind
+        in: query
+        description: 'What to compare: how strong `rules` are (the default), or how `frequent` itemsets are.'
+        schema:
+          type: string
+          enum:
+          - rules
+          - frequent
+      - name: min_support
+        in: query
+        description: The least share of the two sets together that hold a result, as `0.02` or `2%`.
+        schema:
+          type: string
+      - name: min_count
+        in: query
+        description: The least number of transactions in the two sets together that hold a result.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: top
+        in: query
+        description: Keep only this many rows. Their p-values are adjusted for all of them first.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: min_length
+        in: query
+        description: The fewest items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_length
+        in: query
+        description: The most items in an itemset, or in a whole rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: include
+        in: query
+        description: Every result holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: where
+        in: query
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
+      - name: antecedent
+        in: query
+        description: The left side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent
+        in: query
+        description: The right side of a rule holds this item.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: target
+        in: query
+        description: 'A column of a table to predict: each consequent is one of its values, and rows with no value there do not count.'
+        schema:
+          type: string
+      - name: across
+        in: query
+        description: Only rules whose two sides share no value of this level, such as a department.
+        schema:
+          type: string
+      - name: antecedent_in
+        in: query
+        description: 'Every item on the left is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: consequent_in
+        in: query
+        description: 'Every item on the right is one of these: an item, or `LEVEL=VALUE`.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_antecedent
+        in: query
+        description: The most items on the left of a rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: max_consequent
+        in: query
+        description: The most items on the right of a rule.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: prune
+        in: query
+        description: Of a rule and its reverse, which differ equally, keep the one that is more confident in the two sets together.
+        schema:
+          type: string
+          enum:
+          - mirrored
+      - name: limit
+        in: query
+        description: Rows on the page; 100 by default.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 10000
+      - name: offset
+        in: query
+        description: Rows to skip before the page.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      responses:
+        '200':
+          description: A page, the surest differences first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DifferencePage'
+              example: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3016,7 +3241,7 @@ paths:
                   format: int64
                   minimum: 1
                   maximum: 4294967295
-                  description: Keep only this many results, those with the highest counts. With no threshold either, a page uses 1000.
+                  description: Keep only this many results, those with the highest counts.
                 min_length:
                   type: integer
                   format: int64
@@ -3097,6 +3322,11 @@ paths:
                   - string
                   - number
                   description: The least lift, such as `1.5`.
+                min_improvement:
+                  type:
+                  - string
+                  - number
+                  description: The least gain in confidence over every rule with only a part of the antecedent, or none of it.
                 antecedent:
                   type: array
                   items:
@@ -3140,10 +3370,14 @@ paths:
                   maximum: 4294967295
                   description: The most items on the right of a rule.
                 prune:
-                  type: string
-                  enum:
-                  - redundant
-                  description: Drop a rule when a part of its antecedent predicts the same consequent at least as confidently.
+                  type: array
+                  items:
+                    type: string
+                    enum:
+                    - redundant
+                    - insignificant
+                    - mirrored
+                  description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
                 max_p_value:
                   type:
                   - string
@@ -3768,6 +4002,116 @@ components:
       - point
       - comma
       description: What comes before the cents.
+    Defaults:
+      type: object
+      description: The parameters that were filled in for want of a threshold. Sending them too gives the same rows.
+      additionalProperties:
+        type:
+        - number
+        - array
+        items:
+          type: string
+    Difference:
+      type: object
+      anyOf:
+      - type: object
+        properties:
+          antecedent:
+            type: array
+            items:
+              type: string
+          consequent:
+            type: array
+            items:
+              type: string
+        required:
+        - antecedent
+        - consequent
+      - type: object
+        properties:
+          items:
+            type: array
+            items:
+              type: string
+        required:
+        - items
+      description: A rule or an itemset, counted in two sets of transactions.
+      properties:
+        a:
+          $ref: '#/components/schemas/SetFigures'
+        b:
+          $ref: '#/components/schemas/SetFigures'
+        z:
+          type: number
+          format: double
+          description: |-
+            How many standard errors the sets are apart, positive where `a` is higher: in support for an itemset, and in
+            the log odds ratio for a rule.
+        p_value:
+          type: number
+          format: double
+          description: Two-sided.
+        p_adjusted:
+          type: number
+          format: double
+          description: Adjusted over all rows, by Benjamini and Hochberg.
+      required:
+      - a
+      - b
+      - z
+      - p_value
+      - p_adjusted
+    DifferencePage:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Difference'
+        total:
+          type: integer
+          format: uint
+          minimum: 0
+          description: Rows in the whole list.
+        offset:
+          type: integer
+          format: uint
+          minimum: 0
+        limit:
+          type: integer
+          format: uint
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page, or null on the last.
+        transactions_a:
+          type: integer
+          format: uint32
+          minimum: 0
+        transactions_b:
+          type: integer
+          format: uint32
+          minimum: 0
+        min_count:
+          type: integer
+          format: uint32
+          minimum: 0
+          description: The threshold as a count, in the two sets together.
+        defaults:
+          $ref: '#/components/schemas/Defaults'
+      required:
+      - data
+      - total
+      - offset
+      - limit
+      - next
+      - transactions_a
+      - transactions_b
+      - min_count
+      - defaults
+      description: A page, with what holds for the whole list.
     Evaluation:
       type: object
       properties:
@@ -4258,6 +4602,8 @@ components:
           - 'null'
           format: uint
           minimum: 0
+        defaults:
+          $ref: '#/components/schemas/Defaults'
         notes:
           type: array
           items:
@@ -4271,6 +4617,7 @@ components:
       - transactions
       - min_count
       - most_frequent
+      - defaults
       - notes
       description: A page, with what holds for the whole list.
     Job:
@@ -4385,6 +4732,132 @@ components:
       required:
       - name
       - distinct
+    Measures:
+      type: object
+      properties:
+        count:
+          type: integer
+          description: Transactions that hold both sides.
+        antecedent_count:
+          type: integer
+          description: Transactions that hold the antecedent.
+        consequent_count:
+          type: integer
+          description: Transactions that hold the consequent.
+        support:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions that hold both sides.
+        confidence:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with the antecedent that also hold the consequent.
+        lift:
+          type:
+          - number
+          - 'null'
+          description: The count over what independence predicts.
+        leverage:
+          type:
+          - number
+          - 'null'
+          description: The support minus what independence predicts.
+        conviction:
+          type:
+          - number
+          - 'null'
+          description: How much more often the rule would fail under independence; null if it never fails.
+        jaccard:
+          type:
+          - number
+          - 'null'
+          description: The share of transactions with either side that hold both.
+        cosine:
+          type:
+          - number
+          - 'null'
+          description: The geometric mean of the confidences in the two directions.
+        kulczynski:
+          type:
+          - number
+          - 'null'
+          description: The mean of the confidences in the two directions.
+        imbalance:
+          type:
+          - number
+          - 'null'
+          description: How unequal the counts of the two sides are, from 0 to 1.
+        certainty:
+          type:
+          - number
+          - 'null'
+          description: The share of the way from the consequent's support to 1 that the confidence covers.
+        zhang:
+          type:
+          - number
+          - 'null'
+          description: Zhang's measure, from -1 (never together) to 1.
+        odds_ratio:
+          type:
+          - number
+          - 'null'
+          description: The odds of the consequent with the antecedent, over its odds without.
+        phi:
+          type:
+          - number
+          - 'null'
+          description: The correlation of the two sides, from -1 to 1.
+        chi_squared:
+          type:
+          - number
+          - 'null'
+          description: Pearson's statistic, without Yates's correction.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: Fisher's one-sided exact test, unadjusted.
+        confidence_low:
+          type:
+          - number
+          - 'null'
+          description: The lower end of Wilson's two-sided 95% interval for the confidence.
+        improvement:
+          type:
+          - number
+          - 'null'
+          description: The confidence minus the highest of any proper subset of the antecedent, the empty one included.
+        p_adjusted:
+          type:
+          - number
+          - 'null'
+          description: Fisher's p after `adjust`, when that is given.
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of its items' values, over the transactions that hold both sides.
+        consequent_value:
+          type:
+          - number
+          - 'null'
+          description: The part of `value` that is the consequent's.
+        excess_value:
+          type:
+          - number
+          - 'null'
+          description: What the consequent brings in beside the antecedent, beyond chance.
+      required:
+      - count
+      - antecedent_count
+      - consequent_count
+      - support
+      - confidence
+      - lift
+      - leverage
+      - conviction
     Note:
       type: object
       properties:
@@ -5212,6 +5685,8 @@ components:
           - 'null'
           format: uint
           minimum: 0
+        defaults:
+          $ref: '#/components/schemas/Defaults'
         notes:
           type: array
           items:
@@ -5225,6 +5700,7 @@ components:
       - transactions
       - min_count
       - most_frequent
+      - defaults
       - notes
       description: A page, with what holds for the whole list.
     Segment:
@@ -5362,6 +5838,22 @@ components:
       - leverage
       - conviction
       description: The rule within the transactions that have one value.
+    SetFigures:
+      anyOf:
+      - $ref: '#/components/schemas/Measures'
+      - type: object
+        properties:
+          count:
+            type: integer
+            format: uint32
+            minimum: 0
+          support:
+            type: number
+            format: double
+        required:
+        - count
+        - support
+      description: The exact counts and measures in one set.
     Status:
       type: string
       enum:
