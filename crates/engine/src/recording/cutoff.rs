@@ -100,7 +100,13 @@ impl Sink for CutoffSink<'_> {
         }
         // With the least name last, a group splits in the order of its names, and its first rows are enough.
         let optional = group.prefix.optional.to_vec();
+        // Those rows hold only the first of the names, which spares a giant basket the rest.
         let mut descending = optional.clone();
+        let needed = wanted as usize + group.lengths.most - group.prefix.items.len();
+        if needed < descending.len() {
+            descending.select_nth_unstable(needed);
+            descending.truncate(needed);
+        }
         descending.sort_unstable_by(|a, b| b.cmp(a));
         group.prefix.optional.set(&descending);
         group

@@ -92,5 +92,6 @@ fn a_giant_basket_cannot_make_it_explode() {
     let data = dataset(&[vec![0, 1], vec![0, 1], vec![0, 2], Vec::from_iter(3..5000)]);
     assert_eq!(sides(&explained(&data, "kind=rules", "sort=lift")), [(vec![1], vec![0])]);
     assert_eq!(explained(&data, "kind=rules&antecedent=i0100", "")["total"], 1000);
+    assert_eq!(items(&explained(&data, "", "offset=999")["data"][0]["items"]), [998]);
     assert_eq!(items(&explained(&data, "", "sort=length")["data"][0]["items"]), [0, 1]);
 }
