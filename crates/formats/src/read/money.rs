@@ -172,11 +172,14 @@ fn is_grouped(whole: &str) -> bool {
 fn is_currency(text: &str) -> bool {
     const WORDS: &str =
         "kr zł kč ft lei лв р руб грн rs rp rm r fr sfr tl s/ eur euro euros usd gbp 円 元 원 đ";
-    let is_symbol = |c: char| matches!(c, '$' | '¢'..='¥' | '₠'..='₿' | '฿' | '￥' | '＄' | '﷼');
     let is_code = |code: &str| code.len() <= 3 && code.bytes().all(|byte| byte.is_ascii_uppercase());
-    let letters = text.trim_matches(is_symbol).trim();
+    let letters = text.trim_matches(is_currency_sign).trim();
     is_code(letters) && (letters.len() != 1 && letters.len() != 2 || letters.len() < text.len())
         || WORDS
             .split(' ')
             .any(|word| text.trim_end_matches('.').chars().flat_map(char::to_lowercase).eq(word.chars()))
+}
+
+pub fn is_currency_sign(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '₠'..='₿' | '฿' | '￥' | '＄' | '﷼')
 }

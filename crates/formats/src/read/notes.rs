@@ -26,10 +26,11 @@ pub enum Event {
     MissingValue,
     RepeatedItem,
     RespelledName,
+    Renamed,
 }
 
 /// Each event's code and what its count is of, in the order of [`Event`].
-const EVENTS: [(&str, &str); 14] = [
+const EVENTS: [(&str, &str); 15] = [
     ("rows_dropped", "Rows left out by `drop`"),
     ("returns_dropped", "Rows dropped for a quantity of 0 or less"),
     ("purchases_voided", "Purchases dropped because the same transaction returned them"),
@@ -44,6 +45,7 @@ const EVENTS: [(&str, &str); 14] = [
     ("missing_values", "Cells that gave no item because `missing` lists their value"),
     ("repeats_merged", "Repeats of an item within a transaction, counted once"),
     ("names_cleaned", "Names that were trimmed, normalised, or rid of a final `.0`"),
+    ("products_renamed", "Codes whose lines have several names, of which the commonest stands"),
 ];
 
 pub struct Conflict {

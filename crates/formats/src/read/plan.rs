@@ -36,6 +36,13 @@ pub enum Worth {
     Utilities(usize),
 }
 
+impl Worth {
+    pub fn column(self) -> usize {
+        let (Self::Value(column) | Self::Price(column) | Self::Utilities(column)) = self;
+        column
+    }
+}
+
 pub struct Plan {
     pub layout: Layout,
     pub columns: Columns,

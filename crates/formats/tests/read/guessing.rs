@@ -232,7 +232,7 @@ fn columns_that_describe_an_order_become_attributes() {
     let roles: Vec<_> = reading.report.columns.iter().map(|column| column.role).collect();
     assert_eq!(
         roles,
-        [Role::Transaction, Role::Item, Role::Attribute, Role::Ignored, Role::Ignored, Role::Ignored]
+        [Role::Transaction, Role::Item, Role::Attribute, Role::Price, Role::Ignored, Role::Ignored]
     );
     assert_eq!(reading.report.columns[2].values, ["am", "pm"]);
     assert_eq!(reading.dataset.attributes[0].of_row[..3], [0, 1, 0]);

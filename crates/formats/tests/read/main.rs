@@ -1,21 +1,25 @@
 //! Reading data, through `read::read`.
 
 mod archives;
+mod details;
 mod errors;
 mod exports;
 mod formats;
 mod guessing;
 mod mess;
+mod money;
 mod nested;
+mod orders;
 mod parameters;
 mod parts;
 mod round_trip;
 mod seeds;
+mod times;
 mod writers;
 
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_engine::dataset::Dataset;
+use basketry_engine::dataset::{Dataset, Levels};
 use basketry_engine::params::Params;
 use basketry_formats::read::{self, Options, READING_PARAMS, Reading};
 use std::io::Write;
@@ -45,15 +49,26 @@ fn read(data: impl AsRef<[u8]>, query: &str) -> Result<Reading> {
     let again = read_within(data.as_ref(), &again.finish(), u64::MAX, &Work::unlimited(1)).unwrap();
     assert_eq!(again.report.read_as, reading.report.read_as);
     assert!(rows(&again.dataset) == rows(&reading.dataset), "{:?} reads otherwise", reading.report.read_as);
+    assert!(again.dataset.times.as_deref() == reading.dataset.times.as_deref());
+    assert!(again.dataset.values.as_deref() == reading.dataset.values.as_deref());
     Ok(reading)
 }
 
 /// Each transaction's names, in byte order.
 fn rows(dataset: &Dataset) -> Vec<Vec<&str>> {
+    let levels = Levels::new(dataset, None, &Work::unlimited(1)).unwrap();
+    let items = &levels[Levels::ITEMS];
+    // A name is a product's own, or one that its lines vote for.
+    let stored = |name: &str| {
+        let mut lists =
+            std::iter::once(&dataset.names).chain(dataset.votes.iter().map(|votes| &votes.values));
+        lists.find_map(|list| Some(list.get(list.position(name)? as usize))).unwrap()
+    };
     let names = |row: &[u32]| {
-        let mut row = row.to_vec();
+        let mut row = Vec::from_iter(row.iter().map(|&product| items.of(product)));
         row.sort_unstable();
-        row.into_iter().map(|item| dataset.names.get(item as usize)).collect()
+        row.dedup_by(|a, b| a == b && !items.is_products());
+        row.into_iter().map(|item| stored(items.values(dataset).get(item as usize))).collect()
     };
     dataset.rows.iter().map(names).collect()
 }

@@ -1,7 +1,7 @@
 //! The workers' parts, joined in the file's order, and their turning into transactions.
 
-use super::collector::Part;
 use super::ids::Ids;
+use super::part::Part;
 use super::returns::Quantities;
 use super::rows::STRIDE;
 use super::times::earlier;

@@ -7,6 +7,7 @@ mod collector;
 mod groups;
 mod ids;
 mod interner;
+mod part;
 mod returns;
 mod rows;
 mod times;
@@ -25,9 +26,9 @@ use super::plan::Plan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::{Attribute, Dataset, Field, Votes};
-use collector::Part;
 use groups::Groups;
 use parking_lot::{Mutex, MutexGuard};
+use part::Part;
 use std::collections::BTreeMap;
 use vocabulary::{Merged, drop_unused, merge};
 
@@ -74,10 +75,12 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
         let ballots = Vec::from_iter(ballots.iter().map(|ballots| &ballots[index]));
         let words = || ballots.iter().map(|ballots| &ballots.vocabulary.words);
         let values = merge(&Vec::from_iter(words().map(|words| &words.names)), work)?;
+        let cast = ballots::count(&ballots, &merged.positions, &values.positions, work)?;
         if Some(column) == plan.item {
             respelled = count_respelled(words(), &values, work)?;
+            let products = cast.chunk_by(|a, b| a.product == b.product);
+            tally.add(Event::Renamed, products.filter(|names| names.len() > 1).count());
         }
-        let cast = ballots::count(&ballots, &merged.positions, &values.positions, work)?;
         votes.push(Votes { column: plan.columns.name(column).to_owned(), values: values.names, cast });
     }
     tally.add(Event::RespelledName, respelled);

@@ -23,8 +23,7 @@ pub trait ColumnSource {
 
 /// Whether a column is the row labels that pandas saves. They are no data, unless a parameter names them.
 pub fn is_pandas_index(name: &str, options: &Options) -> bool {
-    let named = [&options.transaction_column, &options.attribute_column, &options.ignore_column];
-    name.starts_with("__index_level_") && !named.into_iter().flatten().any(|named| named == name)
+    name.starts_with("__index_level_") && !options.named_columns().any(|named| named == name)
 }
 
 /// One scan's way from columns to the sink. Its workers share it.

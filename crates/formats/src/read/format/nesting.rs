@@ -159,7 +159,11 @@ fn first_named<'a>(
 }
 
 fn is_free(name: &str, options: &Options) -> bool {
-    !options.ignore_column.iter().any(|ignored| ignored.eq_ignore_ascii_case(name))
+    let others = options.ignore_column.iter().chain(&options.code_column).chain(&options.level_column);
+    !others
+        .chain(&options.value_column)
+        .chain(&options.price_column)
+        .any(|other| other.eq_ignore_ascii_case(name))
 }
 
 /// The field with this name, in any letter case, or else at this position from 1.

@@ -88,6 +88,16 @@ impl Grouping {
         self.of_row.windows(2).filter(|pair| pair[0].is_some() && pair[0] == pair[1]).count()
     }
 
+    /// What `of_row` gives for each row, after what it gave last in the same group.
+    pub fn neighbours<T: Copy>(&self, of_row: impl Fn(usize) -> Option<T>) -> Vec<(T, T)> {
+        let mut last = vec![None; self.groups];
+        let pair = |(row, group): (usize, &Option<usize>)| {
+            let (group, own) = ((*group)?, of_row(row)?);
+            Some((last[group].replace(own)?, own))
+        };
+        self.of_row.iter().enumerate().filter_map(pair).collect()
+    }
+
     pub fn is_in_runs(&self) -> bool {
         share(self.adjacent(), self.later) >= NEARLY_ALL
     }

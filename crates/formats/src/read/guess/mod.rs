@@ -7,12 +7,14 @@
 mod baskets;
 mod candidate;
 mod clues;
+mod details;
 mod grouping;
 mod header;
 mod keys;
 mod kind;
 mod known;
 mod lines;
+mod moments;
 mod onehot;
 mod products;
 mod profile;
@@ -22,6 +24,7 @@ mod separators;
 mod sides;
 mod table;
 mod words;
+mod worth;
 
 pub use known::frame;
 

@@ -78,6 +78,13 @@ impl<'a> Profile<'a> {
         self.cells.iter().map(|&(row, place)| (row, self.values[place].0))
     }
 
+    /// Each row's value, if it has one.
+    pub fn by_row(&self) -> Vec<Option<&'a str>> {
+        let mut texts = vec![None; self.rows];
+        self.texts().for_each(|(row, text)| texts[row] = Some(text));
+        texts
+    }
+
     pub fn distinct(&self) -> usize {
         self.values.len()
     }

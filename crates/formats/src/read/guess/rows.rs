@@ -111,7 +111,7 @@ impl Rows {
 }
 
 fn has_header(first: &Record, rest: &[Record], options: &Options, notes: &mut Vec<Note>) -> Result<bool> {
-    let named = options.roles().into_iter().flat_map(|(_, _, names)| names).map(String::as_str);
+    let named = options.named_columns();
     let mut named = named.chain(options.drop.iter().filter_map(|drop| drop.split('=').next()));
     if named.any(|name| !value::is_digits(name.strip_prefix("column").unwrap_or(name))) {
         return Ok(true);

@@ -2,11 +2,12 @@
 
 use super::candidate::Candidate;
 use super::clues::{Clues, SEVERAL};
+use super::details;
 use super::grouping::Grouping;
 use super::kind::{self, Kind};
 use super::profile::{MOST, NEARLY_ALL};
 use super::words::{COUNT, ID, INDEX, MEASURE, QUANTITY, VOID};
-use crate::read::options::{Layout, Options};
+use crate::read::options::{Layout, Options, Role};
 use crate::read::value;
 use basketry_engine::page::Note;
 
@@ -70,7 +71,7 @@ pub fn with_repeats(clues: &Clues, plain: Candidate) -> Vec<Candidate> {
     [plain].into_iter().chain(counted).collect()
 }
 
-/// Makes each of the reading's side columns an attribute, or leaves it out with a note.
+/// Gives each of the reading's side columns a role, or leaves it out with a note.
 pub fn settle(clues: &Clues, reading: &Candidate, options: &mut Options, notes: &mut Vec<Note>) {
     let orders = reading.key.split_first().filter(|_| reading.layout == Layout::Lines).map(|(&id, more)| {
         let orders =
@@ -79,7 +80,11 @@ pub fn settle(clues: &Clues, reading: &Candidate, options: &mut Options, notes: 
     });
     let takes_attributes = options.attribute_column.is_empty() && reading.layout != Layout::Table;
     let (mut personal, mut others) = (Vec::new(), Vec::new());
-    for &at in &reading.sides {
+    // A date that the user names as the time is as much an attribute as it would be otherwise.
+    let times = clues.with_role(Role::Time);
+    let mut sides = [&reading.sides[..], &times].concat();
+    sides.sort_unstable();
+    for at in sides {
         let (name, profile) = (clues.columns.name(at), &clues.profiles[at]);
         if orders.is_some()
             && clues.given.drop.is_empty()
@@ -102,6 +107,8 @@ pub fn settle(clues: &Clues, reading: &Candidate, options: &mut Options, notes: 
             others.push(at);
         }
     }
+    let taken = [times, details::settle(clues, reading, orders.as_ref(), options)].concat();
+    [&mut personal, &mut others].into_iter().for_each(|columns| columns.retain(|at| !taken.contains(at)));
     let why = if reading.layout == Layout::Table {
         "as ids or free text"
     } else {

@@ -178,6 +178,17 @@ impl Name {
     }
 }
 
+/// Whether a column's name has one of the words in `list`. A long word, or one of a script with no spaces, also counts
+/// within a longer one, as in `Lieferdatum`.
+pub fn mentions(name: &str, list: &str) -> bool {
+    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(100))..];
+    let is_in = |word: &str, listed: &str| {
+        let is_unspaced = listed.starts_with(|c| c >= '\u{3000}');
+        word == listed || (listed.chars().count() >= 5 || is_unspaced) && word.contains(listed)
+    };
+    words(name).map(str::to_lowercase).any(|word| list.split(' ').any(|listed| is_in(&word, listed)))
+}
+
 /// Splits at all but letters and digits, between those two, and before a capital as in `orderId`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_part = |c: char| c.is_alphanumeric() || matches!(c, '#' | '№');

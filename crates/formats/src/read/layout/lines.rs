@@ -78,12 +78,8 @@ fn add_with_details(plan: &Plan, row: Row, quantity: f64, out: &mut Collector) -
                 .flaw("lists several items, but has one value")
                 .hint("Give each item a line of its own, or leave the value out with `ignore_column`."));
         }
-        let amount = match worth {
-            Worth::Price(column) => out.till.read(row.cell(column).bytes(), Decimal::of(quantity)),
-            Worth::Value(column) | Worth::Utilities(column) => {
-                out.till.read(row.cell(column).bytes(), Decimal::ONE)
-            }
-        };
+        let factor = if matches!(worth, Worth::Price(_)) { Decimal::of(quantity) } else { Decimal::ONE };
+        let amount = out.till.read(row.cell(worth.column()).bytes(), factor);
         out.part.amounts.push(amount)?;
     }
     if plan.items.len() > usize::from(plan.item.is_some()) {

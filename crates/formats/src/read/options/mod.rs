@@ -189,6 +189,11 @@ impl Options {
         ]
     }
 
+    /// The columns that have a role, as the parameters spell them.
+    pub(super) fn named_columns(&self) -> impl Iterator<Item = &str> {
+        self.roles().into_iter().flat_map(|(_, _, names)| names).map(String::as_str)
+    }
+
     /// The parameters that these options set and the `given` ones do not, as in a query.
     pub(super) fn beyond(&self, given: &Self) -> Vec<(&'static str, String)> {
         let [all, given] = [self, given].map(|options| serde_json::to_value(options).unwrap_or_default());
