@@ -4,7 +4,7 @@ use arrow_buffer::i256;
 use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
 use half::f16;
-use jiff::civil::Time;
+use jiff::civil::{DateTime, Time};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 use std::borrow::Cow;
@@ -48,9 +48,7 @@ impl Notation {
             Self::Date if let Ok(day) = utc(SignedDuration::from_secs(value.saturating_mul(86_400))) => {
                 display(day.date(), cell)
             }
-            Self::Timestamp(ticks) if let Ok(moment) = utc(since(ticks)) => {
-                display(format_args!("{} {}", moment.date(), moment.time()), cell)
-            }
+            Self::Timestamp(ticks) if let Ok(moment) = utc(since(ticks)) => timestamp(moment, cell),
             Self::TimeOfDay(ticks) if let Ok(time) = Time::MIN.checked_add(since(ticks)) => {
                 display(time, cell)
             }
@@ -79,11 +77,31 @@ impl Notation {
     }
 }
 
+/// An export has one for each order, and the usual kind is written far quicker by hand.
+fn timestamp(moment: DateTime, cell: &mut Buffer<u8>) -> Result<()> {
+    if moment.year() < 0 || moment.subsec_nanosecond() != 0 {
+        return display(format_args!("{} {}", moment.date(), moment.time()), cell);
+    }
+    let mut text = *b"0000-00-00 00:00:00";
+    let (century, year) = ((moment.year() / 100) as i8, (moment.year() % 100) as i8);
+    let pairs =
+        [century, year, moment.month(), moment.day(), moment.hour(), moment.minute(), moment.second()];
+    for (at, pair) in [0, 2, 5, 8, 11, 14, 17].into_iter().zip(pairs) {
+        text[at] += pair as u8 / 10;
+        text[at + 1] += pair as u8 % 10;
+    }
+    cell.extend_from_slice(&text)
+}
+
 /// pandas stores whole numbers with gaps as floats, and a gap as NaN.
-pub fn float<F: Into<f64> + Display + Copy>(value: F, cell: &mut Buffer<u8>) -> Result<()> {
+pub fn float<F: Into<f64> + Display + zmij::Float>(value: F, cell: &mut Buffer<u8>) -> Result<()> {
     match value.into() {
         number if number.is_nan() => Ok(()),
         number if number as i64 as f64 == number => Notation::Plain.integer(number as i64, cell),
+        // Prices are here. zmij is several times quicker, but beyond this range it writes an exponent.
+        number if (1e-3..1e12).contains(&number.abs()) => {
+            cell.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes())
+        }
         _ => display(value, cell),
     }
 }
