@@ -45,6 +45,13 @@ class Data:
         columns = {"order_id": order + 100_000, "item": "product " + item.astype(str), "quantity": 1 + item % 3}
         return pd.DataFrame(columns).assign(store=np.array(["North", "South", "East", "West"])[order % 4])
 
+    def orders(self) -> pd.DataFrame:
+        """Order lines over one year, with prices."""
+        lines = self.lines()
+        seconds = (lines["order_id"] - 100_000) * (365 * 86_400 / self.rows)
+        time = pd.Timestamp("2026-01-01") + pd.to_timedelta(seconds.astype(int), unit="s")
+        return lines.assign(time=time, price=(49 + lines["item"].str[8:].astype(int) * 7919 % 1500) / 100)
+
     def table(self) -> pd.DataFrame:
         """For the shapes whose rows have one value of each column."""
         cells = pa.concat_arrays(list(self.batches())).flatten().to_numpy().reshape(self.rows, -1)
@@ -95,6 +102,7 @@ FORMS: dict[str, Callable[[Data, Path], object]] = {
     "lines.csv.zst": lambda data, path: path.write_bytes(
         pa.compress(data.file("lines.csv").read_bytes(), "zstd", True)
     ),
+    "orders.csv": lambda data, path: data.orders().to_csv(path, index=False),
     "lines.ndjson": lambda data, path: data.lines().to_json(path, orient="records", lines=True),
     "lines.parquet": lambda data, path: data.lines().to_parquet(path),
     "lines.xlsx": lambda data, path: data.lines().to_excel(path, index=False),

@@ -125,7 +125,7 @@ test("each kind of itemset is listed", async (t) => {
 
 test("an export holds the whole result, even with no threshold set", async (t) => {
   const page = await open(t, "dense/rules");
-  await page.getByText("The 1,000 most frequent rules").waitFor();
+  await page.getByText("The 1,000 top rules").waitFor();
   const [first] = await listed(page);
   const rules = (await exported(page, "NDJSON"))
     .trim()

@@ -7,8 +7,14 @@ import { FILE_PARAMS, appliesTo, isColumnParam, roleParam } from "./vocabulary.j
 
 /** @typedef {ReturnType<typeof draftReading>} Draft */
 
-/** The roles that only one column can have. */
-const SINGLE = ["item_column", "quantity_column", "repeat_column"];
+/** Only one column can have a role of each of these groups. */
+const SINGLE = [
+  ["item_column"],
+  ["code_column"],
+  ["quantity_column"],
+  ["repeat_column"],
+  ["price_column", "value_column"],
+];
 
 /** @param {URLSearchParams} params */
 const columnParams = (params) => [...params.keys()].filter(isColumnParam);
@@ -99,9 +105,9 @@ function withRole(reading, column, role) {
   // Where items are spread over columns, every column with no other role holds them.
   const isSpread = layout !== "lines" && !reading.has("item_column");
   const param = role === "item" && isSpread ? "keep_column" : roleParam(role);
-  if (SINGLE.includes(param)) {
-    for (const displaced of next.getAll(param)) next.append("ignore_column", displaced);
-    next.delete(param);
+  for (const rival of SINGLE.find((group) => group.includes(param)) ?? []) {
+    for (const displaced of next.getAll(rival)) next.append("ignore_column", displaced);
+    next.delete(rival);
   }
   next.append(param, column);
   if (layout === "table" && !next.has("split_column")) next.delete("item_separator");

@@ -69,6 +69,8 @@ export function fileSettings(draft) {
     choice("fold_case"),
     text("item_separator"),
     choice("fill_down"),
+    choice("date_order"),
+    choice("decimal_mark"),
     list("mark", "Such as yes. Any other cell means that the item is not there."),
     list("bins", "A number of bins, or a column’s edges, as in age:20,30,65."),
     list("drop", "A column and a value, as in status=canceled."),

@@ -20,6 +20,7 @@ export const FILE_PARAMS = ["delimiter", "header", "skip_rows", "encoding", "she
 const ONLY_FOR = {
   item_separator: ["baskets", "lines", "table"],
   fill_down: ["lines"],
+  decimal_mark: ["lines"],
   mark: ["onehot"],
   bins: ["table"],
 };
@@ -32,10 +33,21 @@ export const appliesTo = (name, layout) => ONLY_FOR[name]?.includes(layout ?? ""
 
 /** The roles that a column can take in each layout. @type {Record<string, string[]>} */
 export const ROLES = {
-  lines: ["transaction", "item", "quantity", "attribute", "ignored"],
-  baskets: ["transaction", "item", "repeat", "attribute", "ignored"],
-  onehot: ["transaction", "item", "repeat", "attribute", "ignored"],
-  table: ["transaction", "field", "split", "repeat", "attribute", "ignored"],
+  lines: [
+    "transaction",
+    "item",
+    "code",
+    "level",
+    "quantity",
+    "price",
+    "value",
+    "time",
+    "attribute",
+    "ignored",
+  ],
+  baskets: ["transaction", "item", "repeat", "time", "attribute", "ignored"],
+  onehot: ["transaction", "item", "repeat", "time", "attribute", "ignored"],
+  table: ["transaction", "field", "split", "repeat", "time", "attribute", "ignored"],
 };
 
 /** @param {string} name */
@@ -65,6 +77,8 @@ export const CHOICES = {
   header: { "": "Guess", true: "Column names", false: "Data" },
   fold_case: { false: "Keep", true: "Lower" },
   fill_down: { "": "Guess", true: "Joins the order above", false: "Is left out" },
+  date_order: { "": "Guess", dmy: "Day first", mdy: "Month first" },
+  decimal_mark: { "": "Guess", point: "Point", comma: "Comma" },
   encoding: {
     "": "Guess",
     "utf-8": "UTF-8",
