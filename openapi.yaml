@@ -243,7 +243,7 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798903084037853
+                version: 1798904773827597
                 transactions: 3
                 items: 3
                 occurrences: 7
@@ -252,7 +252,7 @@ paths:
                 levels: []
                 parts: 1
                 products: null
-                created_at: 2027-01-02T15:18:04.037855Z
+                created_at: 2027-01-02T15:46:13.827597Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -264,6 +264,13 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  code_column: null
+                  level_column: []
+                  value_column: null
+                  price_column: null
+                  decimal_mark: null
+                  time_column: []
+                  date_order: null
                   fill_down: null
                   repeat_column: null
                   attribute_column: []
@@ -344,7 +351,7 @@ paths:
               example:
                 data:
                 - id: shop
-                  version: 1798903084042256
+                  version: 1798904773853601
                   transactions: 2
                   items: 3
                   occurrences: 3
@@ -353,7 +360,7 @@ paths:
                   levels: []
                   parts: 1
                   products: null
-                  created_at: 2027-01-02T15:18:04.042259Z
+                  created_at: 2027-01-02T15:46:13.853601Z
                   read_as:
                     layout: baskets
                     delimiter: ','
@@ -365,6 +372,13 @@ paths:
                     item_column: null
                     item_separator: null
                     quantity_column: null
+                    code_column: null
+                    level_column: []
+                    value_column: null
+                    price_column: null
+                    decimal_mark: null
+                    time_column: []
+                    date_order: null
                     fill_down: null
                     repeat_column: null
                     attribute_column: []
@@ -640,7 +654,7 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798903084042256
+                version: 1798904773853601
                 transactions: 2
                 items: 3
                 occurrences: 3
@@ -649,7 +663,7 @@ paths:
                 levels: []
                 parts: 1
                 products: null
-                created_at: 2027-01-02T15:18:04.042259Z
+                created_at: 2027-01-02T15:46:13.853601Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -661,6 +675,13 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  code_column: null
+                  level_column: []
+                  value_column: null
+                  price_column: null
+                  decimal_mark: null
+                  time_column: []
+                  date_order: null
                   fill_down: null
                   repeat_column: null
                   attribute_column: []
@@ -717,7 +738,7 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798903084042256
+                version: 1798904773853601
                 transactions: 2
                 items: 3
                 occurrences: 3
@@ -726,7 +747,7 @@ paths:
                 levels: []
                 parts: 1
                 products: null
-                created_at: 2027-01-02T15:18:04.042259Z
+                created_at: 2027-01-02T15:46:13.853601Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -738,6 +759,13 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  code_column: null
+                  level_column: []
+                  value_column: null
+                  price_column: null
+                  decimal_mark: null
+                  time_column: []
+                  date_order: null
                   fill_down: null
                   repeat_column: null
                   attribute_column: []
@@ -1035,8 +1063,8 @@ paths:
                 part: 2017-12-30
                 transactions: 2
                 time: null
-                created_at: 2027-01-02T15:18:04.052994Z
-                version: 1798903084052992
+                created_at: 2027-01-02T15:46:13.887944Z
+                version: 1798904773887944
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -1048,6 +1076,13 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  code_column: null
+                  level_column: []
+                  value_column: null
+                  price_column: null
+                  decimal_mark: null
+                  time_column: []
+                  date_order: null
                   fill_down: null
                   repeat_column: null
                   attribute_column: []
@@ -1265,7 +1300,7 @@ paths:
                 $ref: '#/components/schemas/Dataset'
               example:
                 id: shop
-                version: 1798903084058955
+                version: 1798904773917043
                 transactions: 4
                 items: 3
                 occurrences: 6
@@ -1279,7 +1314,7 @@ paths:
                   listed: 2
                   key_column: product
                   name_column: null
-                created_at: 2027-01-02T15:18:04.042259Z
+                created_at: 2027-01-02T15:46:13.853601Z
                 read_as:
                   layout: baskets
                   delimiter: ','
@@ -1291,6 +1326,13 @@ paths:
                   item_column: null
                   item_separator: null
                   quantity_column: null
+                  code_column: null
+                  level_column: []
+                  value_column: null
+                  price_column: null
+                  decimal_mark: null
+                  time_column: []
+                  date_order: null
                   fill_down: null
                   repeat_column: null
                   attribute_column: []
@@ -1512,13 +1554,16 @@ paths:
           - all
       - name: format
         in: query
-        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given; `pmml` is for rules.'
+        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given. `xlsx` is always sorted, and `pmml` is for rules.'
         schema:
           type: string
           enum:
           - json
           - ndjson
           - csv
+          - parquet
+          - arrow
+          - xlsx
           - fimi
           - pmml
       - name: limit
@@ -1567,13 +1612,17 @@ paths:
                 total: 48
                 offset: 0
                 limit: 2
-                next: /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2&version=1798882701282479&offset=2
+                next: /v1/datasets/groceries/itemsets?kind=closed&min_support=0.02&min_length=2&limit=2&version=1798904773795717&offset=2
                 transactions: 3400
                 min_count: 68
                 most_frequent: null
+                defaults: {}
                 notes: []
             application/x-ndjson: {}
             text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
             text/plain: {}
         4XX:
           $ref: '#/components/responses/Problem'
@@ -1817,13 +1866,16 @@ paths:
           - all
       - name: format
         in: query
-        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given; `pmml` is for rules.'
+        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given. `xlsx` is always sorted, and `pmml` is for rules.'
         schema:
           type: string
           enum:
           - json
           - ndjson
           - csv
+          - parquet
+          - arrow
+          - xlsx
           - fimi
           - pmml
       - name: limit
@@ -1874,13 +1926,17 @@ paths:
                 total: 56
                 offset: 0
                 limit: 1
-                next: /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1&version=1798882701282479&offset=1
+                next: /v1/datasets/groceries/rules?min_support=0.01&min_confidence=0.5&limit=1&version=1798904773795717&offset=1
                 transactions: 3400
                 min_count: 34
                 most_frequent: null
+                defaults: {}
                 notes: []
             application/x-ndjson: {}
             text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
             text/plain: {}
             application/xml: {}
         4XX:
@@ -2227,6 +2283,18 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole list.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - parquet
+          - arrow
+          - xlsx
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -2254,6 +2322,11 @@ paths:
                 offset: 0
                 limit: 2
                 next: /v1/datasets/groceries/items?limit=2&version=1798882701282479&offset=2
+            application/x-ndjson: {}
+            text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2322,6 +2395,18 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole list.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - parquet
+          - arrow
+          - xlsx
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -2349,6 +2434,11 @@ paths:
                 offset: 0
                 limit: 1
                 next: /v1/datasets/groceries/transactions?include=pasta&limit=1&version=1798882701282479&offset=1
+            application/x-ndjson: {}
+            text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2722,6 +2812,18 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole list.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - parquet
+          - arrow
+          - xlsx
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -2737,7 +2839,51 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/DifferencePage'
-              example: {}
+              example:
+                data:
+                - antecedent:
+                  - apples
+                  consequent:
+                  - bananas
+                  a:
+                    count: 25
+                    antecedent_count: 43
+                    consequent_count: 81
+                    support: 0.07861635220125786
+                    confidence: 0.5813953488372093
+                    lift: 2.2825150732127475
+                    leverage: 0.04417348997270677
+                    conviction: 1.780398322851153
+                  b:
+                    count: 61
+                    antecedent_count: 273
+                    consequent_count: 551
+                    support: 0.019792342634652824
+                    confidence: 0.22344322344322343
+                    lift: 1.2498221681524766
+                    leverage: 0.003956215592746983
+                    conviction: 1.0575144172492743
+                  z: 3.659702412362598
+                  p_value: 0.00025250831998239814
+                  p_adjusted: 0.04101008952806827
+                total: 265
+                offset: 0
+                limit: 1
+                next: /v1/datasets/groceries/compare?a=coffee&limit=1&version=1798904773795717&offset=1
+                transactions_a: 318
+                transactions_b: 3082
+                min_count: 30
+                defaults:
+                  min_count: 30
+                  top: 1000
+                  max_length: 2
+                  prune:
+                  - mirrored
+            application/x-ndjson: {}
+            text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2847,6 +2993,18 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole list.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - parquet
+          - arrow
+          - xlsx
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -2883,6 +3041,11 @@ paths:
                 next: /v1/datasets/groceries/insights?limit=1&version=1798882701282479&offset=1
                 transactions: 3400
                 notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3064,6 +3227,18 @@ paths:
           format: int64
           minimum: 0
           maximum: 9223372036854775807
+      - name: format
+        in: query
+        description: '`json` (the default) is a page. The others stream the whole list.'
+        schema:
+          type: string
+          enum:
+          - json
+          - ndjson
+          - csv
+          - parquet
+          - arrow
+          - xlsx
       - name: version
         in: query
         description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
@@ -3093,6 +3268,11 @@ paths:
                 limit: 1
                 next: /v1/datasets/groceries/related?limit=1&version=1798904000449729&offset=1
                 notes: []
+            application/x-ndjson: {}
+            text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3614,13 +3794,16 @@ paths:
           - all
       - name: format
         in: query
-        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given; `pmml` is for rules.'
+        description: '`json` (the default) is a page. The others stream the whole result, in any order unless `sort` is given. `xlsx` is always sorted, and `pmml` is for rules.'
         schema:
           type: string
           enum:
           - json
           - ndjson
           - csv
+          - parquet
+          - arrow
+          - xlsx
           - fimi
           - pmml
       - name: limit
@@ -3663,13 +3846,17 @@ paths:
                 total: 56
                 offset: 0
                 limit: 1
-                next: /v1/jobs/6c66266d3bdb4729bdea8187e7bbad54/results?sort=lift&limit=1&offset=1
+                next: /v1/jobs/16e7b76db99e49189349424d5cad30b3/results?sort=lift&limit=1&offset=1
                 transactions: 3400
                 min_count: 34
                 most_frequent: null
+                defaults: {}
                 notes: []
             application/x-ndjson: {}
             text/csv: {}
+            application/vnd.apache.parquet: {}
+            application/vnd.apache.arrow.stream: {}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
             text/plain: {}
             application/xml: {}
         4XX:

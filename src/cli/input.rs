@@ -29,6 +29,13 @@ pub fn params() -> Vec<Param> {
 }
 
 impl Input {
+    /// The files' names, as a workbook lists them with the rest of the request.
+    pub fn sources(&self) -> Params {
+        let files = self.files.iter().map(|path| ("file", path));
+        let all = files.chain(self.products.iter().map(|path| ("products", path)));
+        all.map(|(name, path)| (name, path.display().to_string())).collect()
+    }
+
     /// Reads the files, and prints their notes.
     pub fn read(&self, params: &Params, work: &Work) -> Result<Arc<Views>> {
         let options = Options::new(params)?;

@@ -4,6 +4,8 @@ mod environment;
 mod input;
 mod logging;
 mod mine;
+mod output;
+mod report;
 mod resources;
 mod serve;
 

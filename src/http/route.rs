@@ -7,6 +7,7 @@ use axum::handler::Handler;
 use axum::http::Method;
 use axum::routing::{MethodRouter, on};
 use basketry_engine::params::Param;
+use basketry_formats::write::{LISTING_FORMAT, OutputFormat};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use std::sync::Arc;
 
@@ -37,7 +38,7 @@ pub struct Reply {
     pub about: &'static str,
     pub json: Option<fn(&mut SchemaGenerator) -> Schema>,
     /// Media types besides JSON.
-    pub media: &'static [&'static str],
+    pub media: Vec<&'static str>,
 }
 
 impl Route {
@@ -78,21 +79,32 @@ impl Route {
             status,
             about,
             json: Some(SchemaGenerator::subschema_for::<T>),
-            media: &[],
+            media: Vec::new(),
         });
         self
     }
 
     /// Adds a reply with no JSON body.
     pub fn ends(mut self, status: u16, about: &'static str) -> Self {
-        self.replies.push(Reply { status, about, json: None, media: &[] });
+        self.replies.push(Reply { status, about, json: None, media: Vec::new() });
         self
     }
 
     /// Lets the last reply have these media types.
-    pub fn media(mut self, media: &'static [&'static str]) -> Self {
-        self.replies.last_mut().expect("a reply was added").media = media;
+    pub fn media(mut self, media: &[&'static str]) -> Self {
+        self.replies.last_mut().expect("a reply was added").media.extend(media);
         self
+    }
+
+    /// Lets the last reply be a stream in the formats of every table, or in `others`.
+    pub fn streams(self, others: &[OutputFormat]) -> Self {
+        let media_type = |format: &OutputFormat| format.content_type().trim_end_matches("; charset=utf-8");
+        self.media(&Vec::from_iter(OutputFormat::TABULAR.iter().chain(others).map(media_type)))
+    }
+
+    /// Adds a reply that is a page `T` of a listing, or all of it in another `format`.
+    pub fn lists<T: JsonSchema>(self, about: &'static str) -> Self {
+        self.takes(&[LISTING_FORMAT]).answers::<T>(200, about).streams(&[])
     }
 
     pub fn into_handler(self) -> MethodRouter<Arc<App>> {

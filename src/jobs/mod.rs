@@ -10,4 +10,4 @@ pub use board::Board;
 pub use cache::{Cache, CacheUse, Key};
 pub use flight::Flights;
 pub use job::Job;
-pub use pool::{Lane, Pool, Terms, detach};
+pub use pool::{Lane, Pool, Task, Terms, detach};

@@ -1,9 +1,9 @@
-//! Questions about one dataset whose answer is a JSON document. An answer is kept as it was sent, so
-//! asking again costs no query, no thread and no rendering.
+//! Questions about one dataset. An answer that is a JSON document is kept as it was sent, so asking again costs no
+//! query, no thread and no rendering.
 
-use super::Service;
 use super::rendered::Rendered;
-use crate::jobs::Key;
+use super::{Delivery, Service};
+use crate::jobs::{Key, Task};
 use crate::registry::Entry;
 use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::{Code, Result};
@@ -11,6 +11,7 @@ use basketry_engine::analysis::{Analysis, ListRelated, Listing, Recommend, Recom
 use basketry_engine::page::{OFFSET, Paging};
 use basketry_engine::params::{Param, Parameters, Params};
 use basketry_engine::view::Selection;
+use basketry_formats::write::{Export, OutputFormat, Stream};
 use bytes::Bytes;
 use serde::Serialize;
 use std::sync::Arc;
@@ -77,20 +78,49 @@ impl Service {
         self.answer::<A>(id, question, |answer, _, memory| Rendered::json(&answer, memory)).await
     }
 
-    /// One page of the answer to an `A`, as JSON. It has `usual_limit` rows unless the question says otherwise.
+    /// The answer to an `A`: all of it in a `format`, or one page. That has `usual_limit` rows unless the question says otherwise.
     pub async fn list<A, Row, Summary>(
         self: &Arc<Self>,
         id: &str,
         question: Question,
         usual_limit: usize,
-    ) -> Result<Bytes>
+    ) -> Result<Delivery>
     where
         A: Analysis<Answer = Listing<Row, Summary>> + Send + Sync + 'static,
-        Row: Serialize,
-        Summary: Serialize,
+        Row: Serialize + Send + Sync + 'static,
+        Summary: Serialize + Send + Sync + 'static,
     {
+        let export = Export::of_listing(&question.params)?;
+        if export.format != OutputFormat::Json {
+            let analysis = A::parse(&question.params)?;
+            analysis.check_for(export.format.purpose())?;
+            let (entry, question) = self.pin(id, question)?;
+            let source = entry.clone();
+            let make = move |work: &Work| analysis.run(&source.load(work)?, work);
+            // Boxed, so that a cached page does not carry this future's size around.
+            return Box::pin(self.export(&entry, &question, export, make)).await;
+        }
         let render = move |listing, question: &Question, memory| question.page(&listing, usual_limit, memory);
-        self.answer::<A>(id, question, render).await
+        self.answer::<A>(id, question, render).await.map(Delivery::Page)
+    }
+
+    /// Streams the listing that `make` gives.
+    async fn export<Row, Summary>(
+        &self,
+        entry: &Entry,
+        question: &Question,
+        export: Export,
+        make: impl Task<Listing<Row, Summary>>,
+    ) -> Result<Delivery>
+    where
+        Row: Serialize + Send + Sync + 'static,
+        Summary: Serialize + Send + Sync + 'static,
+    {
+        let (format, terms) = (export.format, self.request_terms(entry.bytes));
+        let route = question.path.rsplit('/').next().unwrap_or_default();
+        let export = export.noting(question.params.iter()).noting([("dataset", &*entry.id), ("list", route)]);
+        let stream = Stream::of_listing(Arc::new(self.pool.run(terms, make).await?), export)?;
+        self.send(stream, format, &format!("{}-{route}", entry.id), terms).await
     }
 
     async fn answer<A: Analysis + Send + Sync + 'static>(
@@ -118,17 +148,19 @@ impl Service {
         if is_quick { recommend() } else { self.pool.run(terms, move |_: &Work| recommend()).await }
     }
 
-    /// One page of every item's related items, as JSON. All pages are read from one recommender.
-    pub async fn related(self: &Arc<Self>, id: &str, mut question: Question) -> Result<Bytes> {
-        let request: ListRelated = question.typed()?;
+    /// Every item's related items, as [`Self::list`] gives them. All pages are read from one recommender.
+    pub async fn related(self: &Arc<Self>, id: &str, mut question: Question) -> Result<Delivery> {
+        let (request, export) = (question.typed::<ListRelated>()?, Export::of_listing(&question.params)?);
         let (entry, question) = self.pin(id, question)?;
-        let (key, terms) = (question.key(&entry), self.request_terms(entry.bytes));
         let recommender = self.recommender(&entry, &request.selection).await?;
-        let make = move |work: &Work| {
-            let listing = recommender.clone().related(&request, work)?;
-            question.page(&listing, Paging::USUAL_LIMIT, work.account().nothing())
-        };
-        self.answers.get_or_make(&entry, key, terms, make).await.map(Rendered::share)
+        let list = move |work: &Work| recommender.clone().related(&request, work);
+        if export.format != OutputFormat::Json {
+            return Box::pin(self.export(&entry, &question, export, list)).await;
+        }
+        let (key, terms) = (question.key(&entry), self.request_terms(entry.bytes));
+        let make =
+            move |work: &Work| question.page(&list(work)?, Paging::USUAL_LIMIT, work.account().nothing());
+        Ok(Delivery::Page(self.answers.get_or_make(&entry, key, terms, make).await?.share()))
     }
 
     /// The recommender that answers questions about `selection`, learnt once for each version.

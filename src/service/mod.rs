@@ -2,6 +2,7 @@
 
 mod answers;
 mod datasets;
+mod delivery;
 mod jobs;
 mod parts;
 mod rendered;
@@ -10,9 +11,9 @@ mod submission;
 
 pub use answers::{Question, VERSION};
 pub use datasets::{DRY_RUN, ID, NewDataset, Outcome, Upload, is_valid_id};
+pub use delivery::{Chunks, Delivery};
 pub use jobs::WAIT;
 pub use parts::AcceptedPart;
-pub use search::{Chunks, Delivery};
 pub use submission::job_params;
 
 use crate::allocator::Allocator;

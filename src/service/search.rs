@@ -1,23 +1,18 @@
 //! Mining a dataset, and showing the results as a page or a stream.
 
 use super::rendered::Rendered;
-use super::{Question, Service};
+use super::{Delivery, Question, Service};
 use crate::jobs::{Key, Lane, Terms};
 use crate::registry::Entry;
-use basketry_base::budget::{Reservation, Work};
-use basketry_base::error::{Code, Result};
+use basketry_base::budget::Work;
+use basketry_base::error::Result;
+use basketry_engine::params::Parameters;
 use basketry_engine::query::{Kind, Plan, Purpose, Query};
 use basketry_engine::results::Results;
-use basketry_formats::write::{self, Presentation};
-use bytes::Bytes;
-use parking_lot::Mutex;
+use basketry_formats::write::{self, OutputFormat, Presentation, Stream};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use tokio::sync::mpsc;
-
-/// A stream's chunks that exist at once: one being made or waiting, and two that the connection holds.
-const CHUNKS_IN_FLIGHT: usize = 3;
 
 /// What to mine, and how long that may take.
 pub(super) struct MiningTask {
@@ -35,25 +30,6 @@ impl MiningTask {
 
     fn terms(&self, lane: Lane) -> Terms {
         Terms { lane, time: self.time, beside: self.entry.bytes }
-    }
-}
-
-/// Results, as they were asked for.
-pub enum Delivery {
-    Page(Bytes),
-    Stream { chunks: Chunks, content_type: &'static str, file_name: String },
-}
-
-/// The pieces of a stream. Dropping this stops their making.
-pub struct Chunks {
-    receiver: mpsc::Receiver<Result<Option<Vec<u8>>>>,
-    _memory: Reservation,
-}
-
-impl Chunks {
-    /// `None` only when the stream is whole.
-    pub async fn next(&mut self) -> Result<Option<Vec<u8>>> {
-        self.receiver.recv().await.unwrap_or_else(|| Err(Code::Canceled.because("The service stopped")))
     }
 }
 
@@ -80,7 +56,7 @@ impl Service {
         presentation: Presentation,
         question: Question,
     ) -> Result<Delivery> {
-        if presentation.purpose() == Purpose::Stream {
+        if presentation.format() != OutputFormat::Json {
             // Boxed, so that a cached page does not carry this future's size around.
             return Box::pin(self.stream(search, presentation)).await;
         }
@@ -108,36 +84,13 @@ impl Service {
         self.answers.make(&entry, key, terms, |_| (), render).await
     }
 
-    /// The first chunk is made before the answer begins, so that most failures are still a problem document.
     async fn stream(&self, search: MiningTask, presentation: Presentation) -> Result<Delivery> {
-        let file_name = format!(
-            "{}-{}.{}",
-            search.entry.id,
-            search.query.kind.unwrap_or_default().name(),
-            presentation.extension()
-        );
-        let content_type = presentation.content_type();
-        let (results, terms) = self.results_to_show(search).await?;
-        let _memory = self.reserve(CHUNKS_IN_FLIGHT * results.total().saturating_mul(256).min(1 << 20))?;
-        let (stream, pool) =
-            (Arc::new(Mutex::new(write::Stream::new(results, presentation))), self.pool.clone());
-        let next = move || {
-            let stream = stream.clone();
-            pool.run(Terms { lane: Lane::Chunk, ..terms }, move |work: &Work| stream.lock().next_chunk(work))
-        };
-        let mut chunk = Ok(next().await?);
-        let (sender, receiver) = mpsc::channel(1);
-        tokio::spawn(async move {
-            while let Ok(Some(_)) = chunk {
-                // Waiting for room here, and not in the pool, is why a slow client holds no worker.
-                if sender.send(chunk).await.is_err() || sender.reserve().await.is_err() {
-                    return;
-                }
-                chunk = tokio::select! { chunk = next() => chunk, () = sender.closed() => return };
-            }
-            drop(sender.send(chunk).await);
-        });
-        Ok(Delivery::Stream { chunks: Chunks { receiver, _memory }, content_type, file_name })
+        let stem = format!("{}-{}", search.entry.id, search.query.kind.unwrap_or_default().name());
+        // A job's own parameters are not among those of the request for its results.
+        let presentation =
+            presentation.noting(search.query.to_params().iter()).noting([("dataset", &*search.entry.id)]);
+        let (format, (results, terms)) = (presentation.format(), self.results_to_show(search).await?);
+        self.send(Stream::new(results, presentation)?, format, &stem, terms).await
     }
 
     /// The results of `search`, and the terms for work that reads them.

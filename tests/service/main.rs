@@ -10,6 +10,7 @@ mod connections;
 mod content_types;
 mod datasets;
 mod durability;
+mod exports;
 // Only a debug build has failpoints.
 #[cfg(debug_assertions)]
 mod failures;

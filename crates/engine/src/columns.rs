@@ -66,6 +66,13 @@ impl From<Contingency> for Measures {
     }
 }
 
+impl Measures {
+    /// Those of no rule in particular, for when only the fields and their types matter.
+    pub fn blank(has_values: bool) -> Self {
+        Self { values: has_values.then(Values::default), ..Contingency::of_itemset(1, 1).into() }
+    }
+}
+
 /// One of the numbers that follow a result's items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Figure {

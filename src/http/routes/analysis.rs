@@ -6,7 +6,7 @@ use crate::http::problem::Answer;
 use crate::http::public::{self, PublicRecommendations, Visitor};
 use crate::http::request::Id;
 use crate::http::route::Route;
-use crate::service::Question;
+use crate::service::{Delivery, Question};
 use axum::http::Method;
 use axum::http::header::{CACHE_CONTROL, VARY};
 use axum::response::IntoResponse;
@@ -25,7 +25,7 @@ pub fn routes() -> Vec<Route> {
     vec![
         Route::new(Method::GET, "/v1/datasets/{id}/items", list_items, "List a dataset's items")
             .takes(&ListItems::params()).takes(PAGE_PARAMS)
-            .answers::<Page<ItemCount>>(200, "A page, most frequent first."),
+            .lists::<Page<ItemCount>>("A page, most frequent first."),
         Route::new(
             Method::GET,
             "/v1/datasets/{id}/transactions",
@@ -33,7 +33,7 @@ pub fn routes() -> Vec<Route> {
             "List a dataset's transactions",
         )
         .takes(&ListTransactions::params()).takes(PAGE_PARAMS)
-        .answers::<Page<Transaction>>(200, "A page, in order of first appearance."),
+        .lists::<Page<Transaction>>("A page, in order of first appearance."),
         Route::new(Method::GET, "/v1/datasets/{id}/lengths", count_lengths, "Count transactions by length")
             .takes(&CountLengths::params())
             .answers::<LengthDistribution>(200, "How many transactions hold each number of items."),
@@ -46,11 +46,11 @@ pub fn routes() -> Vec<Route> {
         Route::new(Method::GET, "/v1/datasets/{id}/compare", compare, "Compare two sets of transactions")
             .about("The rules or itemsets that differ between two periods, stores or segments, counted exactly in both.")
             .takes(&Compare::params()).takes(PAGE_PARAMS)
-            .answers::<SummarizedPage<Difference, ComparisonSummary>>(200, "A page, the surest differences first."),
+            .lists::<SummarizedPage<Difference, ComparisonSummary>>("A page, the surest differences first."),
         Route::new(Method::GET, "/v1/datasets/{id}/insights", find_insights, "Find the rules worth a look")
             .about("A short, varied list of rules that are unlikely to be chance.")
             .takes(&FindInsights::params()).takes(&[Param { about: "Rules on the page; 20 by default.", ..LIMIT }, OFFSET])
-            .answers::<SummarizedPage<Insight, InsightSummary>>(200, "A page, strongest first."),
+            .lists::<SummarizedPage<Insight, InsightSummary>>("A page, strongest first."),
         Route::new(
             Method::GET,
             "/v1/datasets/{id}/recommendations",
@@ -66,12 +66,12 @@ pub fn routes() -> Vec<Route> {
     ]
 }
 
-async fn list_items(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
-    Ok(RawJson(app.service.list::<ListItems, _, _>(&id, question, Paging::USUAL_LIMIT).await?))
+async fn list_items(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.list::<ListItems, _, _>(&id, question, Paging::USUAL_LIMIT).await?)
 }
 
-async fn list_transactions(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
-    Ok(RawJson(app.service.list::<ListTransactions, _, _>(&id, question, Paging::USUAL_LIMIT).await?))
+async fn list_transactions(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.list::<ListTransactions, _, _>(&id, question, Paging::USUAL_LIMIT).await?)
 }
 
 async fn count_lengths(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
@@ -82,12 +82,12 @@ async fn evaluate_rule(app: State, Id(id): Id, question: Question) -> Answer<Raw
     Ok(RawJson(app.service.analyse::<Evaluate>(&id, question).await?))
 }
 
-async fn compare(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
-    Ok(RawJson(app.service.list::<Compare, _, _>(&id, question, Paging::USUAL_LIMIT).await?))
+async fn compare(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.list::<Compare, _, _>(&id, question, Paging::USUAL_LIMIT).await?)
 }
 
-async fn find_insights(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
-    Ok(RawJson(app.service.list::<FindInsights, _, _>(&id, question, 20).await?))
+async fn find_insights(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.list::<FindInsights, _, _>(&id, question, 20).await?)
 }
 
 /// The first with a key, and the second for a public dataset without one.

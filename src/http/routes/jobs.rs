@@ -19,7 +19,7 @@ use basketry_engine::page::PAGE_PARAMS;
 use basketry_engine::page::Page;
 use basketry_engine::params::Parameters;
 use basketry_engine::query::Sorting;
-use basketry_formats::write::Output;
+use basketry_formats::write::{Output, OutputFormat};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -45,7 +45,7 @@ pub fn routes() -> Vec<Route> {
                 200,
                 "A page of itemsets or rules, or the whole result in another `format`.",
             )
-            .media(&["application/x-ndjson", "text/csv", "text/plain", "application/xml"]),
+            .streams(&[OutputFormat::Fimi, OutputFormat::Pmml]),
         Route::new(Method::POST, "/v1/jobs/{id}/cancel", cancel_job, "Cancel a job")
             .about("One that has ended stays as it is.")
             .answers::<JobInfo>(200, "The job."),

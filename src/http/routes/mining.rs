@@ -17,7 +17,7 @@ use basketry_engine::page::{PAGE_PARAMS, SummarizedPage};
 use basketry_engine::params::Parameters;
 use basketry_engine::query::{Kind, Query};
 use basketry_engine::results::Counts;
-use basketry_formats::write::{Output, SearchSummary};
+use basketry_formats::write::{Output, OutputFormat, SearchSummary};
 use futures_util::stream;
 
 pub type ItemsetPage = SummarizedPage<Itemset, SearchSummary>;
@@ -37,13 +37,13 @@ pub fn routes() -> Vec<Route> {
             .takes(&Output::params())
             .takes(PAGE_PARAMS)
             .answers::<ItemsetPage>(200, PAGE_OR_STREAM)
-            .media(&["application/x-ndjson", "text/csv", "text/plain"]),
+            .streams(&[OutputFormat::Fimi]),
         Route::new(Method::GET, "/v1/datasets/{id}/rules", mine_rules, "Mine association rules")
             .takes(&Query::rule_params())
             .takes(&Output::params())
             .takes(PAGE_PARAMS)
             .answers::<RulePage>(200, PAGE_OR_STREAM)
-            .media(&["application/x-ndjson", "text/csv", "text/plain", "application/xml"]),
+            .streams(&[OutputFormat::Fimi, OutputFormat::Pmml]),
         Route::new(Method::GET, "/v1/datasets/{id}/counts", count_results, "Count itemsets or rules")
             .about(ABOUT_COUNTS)
             .takes(&CountResults::params())

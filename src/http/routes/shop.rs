@@ -5,7 +5,7 @@ use crate::http::State;
 use crate::http::problem::Answer;
 use crate::http::request::Id;
 use crate::http::route::Route;
-use crate::service::Question;
+use crate::service::{Delivery, Question};
 use axum::http::Method;
 use basketry_engine::analysis::{Backtest, HitRates, ListRelated, RelatedItem, RelatedSummary};
 use basketry_engine::page::{PAGE_PARAMS, SummarizedPage};
@@ -17,7 +17,7 @@ pub fn routes() -> Vec<Route> {
             .about("For every item, the first recommendations for a cart of it alone that have a reason.")
             .takes(&ListRelated::params())
             .takes(PAGE_PARAMS)
-            .answers::<SummarizedPage<RelatedItem, RelatedSummary>>(200, "A page, by item and then by rank."),
+            .lists::<SummarizedPage<RelatedItem, RelatedSummary>>("A page, by item and then by rank."),
         Route::new(Method::GET, "/v1/datasets/{id}/backtest", run_backtest, "Test the recommendations")
             .about("Recommendations are learnt without some transactions, and asked for an item hidden from each.")
             .takes(&Backtest::params())
@@ -25,8 +25,8 @@ pub fn routes() -> Vec<Route> {
     ]
 }
 
-async fn list_related(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
-    Ok(RawJson(app.service.related(&id, question).await?))
+async fn list_related(app: State, Id(id): Id, question: Question) -> Answer<Delivery> {
+    Ok(app.service.related(&id, question).await?)
 }
 
 async fn run_backtest(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {

@@ -32,7 +32,7 @@ choices! {
     }
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct ItemCount {
     pub item: String,
     /// Transactions that hold it.
@@ -92,7 +92,8 @@ impl Analysis for ListItems {
             work.sort(&mut found, Ord::cmp)?;
         }
         let transactions = view.rows().len() as f64;
-        Ok(Listing::new((), found.len(), move |position| {
+        let blank = ItemCount { value: totals.is_some().then(Money::default), ..ItemCount::default() };
+        Ok(Listing::new((), blank, found.len(), move |position| {
             let (_, Reverse(count), item) = found[position];
             let value = totals.as_ref().map(|totals| Money(totals[item as usize]));
             let item = filter.names().get(item as usize).to_owned();

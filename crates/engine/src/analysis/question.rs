@@ -13,6 +13,11 @@ use std::sync::Arc;
 pub trait Analysis: Parameters {
     type Answer;
 
+    /// Refuses a question that cannot be answered for this `purpose`, whatever the data.
+    fn check_for(&self, _purpose: Purpose) -> Result<()> {
+        Ok(())
+    }
+
     fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Self::Answer>;
 }
 

@@ -21,7 +21,7 @@ parameters! {
     }
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Transaction {
     /// Its id in the data, or else its position from 1.
     pub id: String,
@@ -39,7 +39,7 @@ impl Analysis for ListTransactions {
         let holding =
             (!included.is_empty()).then(|| view.index(work)?.rows_holding(&included, work)).transpose()?;
         let len = holding.as_ref().map_or(view.rows().len(), |rows| rows.len());
-        Ok(Listing::new((), len, move |position| {
+        Ok(Listing::new((), Transaction::default(), len, move |position| {
             let row = holding.as_ref().map_or(position, |rows| rows[position] as usize);
             let mut items = view.rows().get(row).to_vec();
             items.sort_unstable();

@@ -14,6 +14,8 @@ impl Money {
     pub const PLACES: usize = 4;
     /// The units in 1 of the currency.
     pub const ONE: i64 = 10i64.pow(Self::PLACES as u32);
+    /// The name of the newtype that a format which is not for people gets, around the number of units.
+    pub const SERIALIZED_AS: &str = "Money";
 
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::ONE as f64
@@ -39,6 +41,9 @@ impl fmt::Display for Money {
 /// A JSON number with every digit, which a float would not keep for large sums.
 impl Serialize for Money {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_newtype_struct(Self::SERIALIZED_AS, &self.0);
+        }
         RawValue::from_string(self.to_string()).expect("a decimal is JSON").serialize(serializer)
     }
 }

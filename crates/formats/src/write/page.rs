@@ -22,6 +22,18 @@ pub struct SearchSummary {
     notes: Vec<Note>,
 }
 
+impl SearchSummary {
+    pub(super) fn of(results: &Results) -> Self {
+        Self {
+            transactions: results.context().transactions,
+            min_count: results.min_count(),
+            most_frequent: results.most_frequent(),
+            defaults: results.defaults().clone(),
+            notes: results.notes().to_vec(),
+        }
+    }
+}
+
 /// A [`SummarizedPage`] of itemsets or rules. `link` gives the path of the page at an offset.
 pub fn page(
     results: &Results,
@@ -31,14 +43,7 @@ pub fn page(
 ) -> Result<Vec<u8>> {
     let mut page = presentation.paging.page(Vec::<()>::new(), results.total());
     page.link(link);
-    let (transactions, notes) = (results.context().transactions, results.notes().to_vec());
-    let summary = SearchSummary {
-        transactions,
-        min_count: results.min_count(),
-        most_frequent: results.most_frequent(),
-        defaults: results.defaults().clone(),
-        notes,
-    };
+    let summary = SearchSummary::of(results);
     let frame = serde_json::to_string(&SummarizedPage { page, summary }).expect("a page is plain data");
 
     // The rows are written as the streams write them, into the empty list that the frame starts with.

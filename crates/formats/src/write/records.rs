@@ -1,6 +1,8 @@
 //! Results as JSON objects or as CSV rows, which have the same fields.
 
-use super::presentation::{OutputFormat, Presentation};
+use super::csv;
+use super::export::OutputFormat;
+use super::presentation::Presentation;
 use super::text::{Labels, Memo, Pen, Spelling, Text, quoted};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
@@ -11,17 +13,9 @@ use basketry_engine::results::{Context, Measurer};
 use basketry_mining::rules::Split;
 use basketry_mining::{Group, Stack};
 
-/// The first line of a CSV file. Without the byte-order mark, Excel garbles accents.
 pub fn csv_header(presentation: &Presentation, plan: &Plan, context: &Context) -> Result<String> {
-    let items = if presentation.kind == Kind::Rules { "antecedent,consequent" } else { "items" };
-    let figures: Vec<_> = presentation.figures(plan, context)?.into_iter().map(Figure::name).collect();
-    Ok(format!("\u{feff}{items},{}\r\n", figures.join(",")))
-}
-
-/// A list's cell starts with `[`, so it is never a formula. A spreadsheet that splits at semicolons
-/// could start a cell inside a name, so those are escaped too.
-fn spell_for_csv(name: &str) -> String {
-    quoted(name).replace(';', "\\u003b").replace('"', "\"\"") + ","
+    let figures = presentation.figures(plan, context)?.into_iter().map(Figure::name);
+    Ok(csv::header(presentation.lists().iter().copied().chain(figures)))
 }
 
 /// The text around and between the values.
@@ -42,13 +36,13 @@ impl Syntax {
 
     fn new(presentation: &Presentation, figures: &[Figure], work: &Work) -> Result<Self> {
         let open = if presentation.kind == Kind::Rules { r#"{"antecedent":["# } else { r#"{"items":["# };
-        let fixed = match presentation.format {
+        let fixed = match presentation.format() {
             OutputFormat::Csv => ["\"[", "]\",\"[", "]\"", "\r\n", ""],
             OutputFormat::Ndjson => [open, r#"],"consequent":["#, "]", "}\n", "null"],
             _ => [open, r#"],"consequent":["#, "]", "},", "null"],
         };
         let key = |figure: &Figure| {
-            if presentation.format == OutputFormat::Csv {
+            if presentation.format() == OutputFormat::Csv {
                 ",".to_owned()
             } else {
                 format!(",\"{}\":", figure.name())
@@ -117,8 +111,8 @@ impl<'a> Records<'a> {
         work: &'a Work,
     ) -> Result<Self> {
         let (account, figures) = (work.account(), presentation.figures(plan, measurer.context())?);
-        let spell = if presentation.format == OutputFormat::Csv {
-            spell_for_csv
+        let spell = if presentation.format() == OutputFormat::Csv {
+            csv::listed
         } else {
             |name: &str| quoted(name) + ","
         };

@@ -1,129 +1,100 @@
 //! A whole result, piece by piece.
 
-use super::pmml::{self, SideList};
-use super::presentation::{OutputFormat, Presentation};
+use super::binary::BinaryStream;
+use super::csv::CsvStream;
+use super::export::{Export, OutputFormat};
+use super::lines::LineStream;
+use super::presentation::Presentation;
 use super::records::csv_header;
-use super::text::Text;
+use super::tabular::ResultTable;
+use super::text::{CHUNK, Text, without_controls};
 use super::writer::{Outlet, Writer};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
+use basketry_engine::analysis::Listing;
 use basketry_engine::query::Plan;
-use basketry_engine::results::{Measurer, Results, Window};
+use basketry_engine::results::{Measurer, Results};
+use serde::Serialize;
 use std::sync::Arc;
 
-/// About how many bytes a chunk has.
-const CHUNK: usize = 1 << 20;
+type NextChunk = dyn FnMut(&Work) -> Result<Option<Vec<u8>>> + Send;
 
-enum Stage {
-    Header,
-    /// The next of PMML's itemsets.
-    SideList(usize),
-    /// The next stretch or, when sorted, the next position.
-    Rows(usize),
-    Done,
-}
-
-/// Held results as text. It works only when asked for a chunk, so a slow reader keeps no thread busy.
+/// A result as the bytes of a file. It works only when asked for a chunk, so a slow reader keeps no thread busy.
 pub struct Stream {
-    results: Arc<Results>,
-    presentation: Presentation,
-    stage: Stage,
-    side_list: Option<SideList>,
-    window: Option<Window>,
+    /// About the most bytes that a chunk has.
+    pub chunk_bytes: usize,
+    next_chunk: Box<NextChunk>,
 }
 
 impl Stream {
-    pub fn new(results: Arc<Results>, presentation: Presentation) -> Self {
-        Self { results, presentation, stage: Stage::Header, side_list: None, window: None }
+    fn with(rows: usize, next_chunk: impl FnMut(&Work) -> Result<Option<Vec<u8>>> + Send + 'static) -> Self {
+        Self { chunk_bytes: rows.saturating_mul(256).min(CHUNK), next_chunk: Box::new(next_chunk) }
     }
 
-    /// The next bytes, or none at the end. The first call does whatever can fail before any text is made.
+    pub fn new(results: Arc<Results>, presentation: Presentation) -> Result<Self> {
+        if presentation.format().is_binary() {
+            return Ok(Self::binary(ResultTable::of_results(results, &presentation)?, presentation.export));
+        }
+        let (rows, mut lines) = (results.total(), LineStream::new(results, presentation));
+        Ok(Self::with(rows, move |work| lines.next_chunk(work)))
+    }
+
+    pub fn of_listing<Row, Summary>(listing: Arc<Listing<Row, Summary>>, export: Export) -> Result<Self>
+    where
+        Row: Serialize + Send + Sync + 'static,
+        Summary: Serialize + Send + Sync + 'static,
+    {
+        if export.format.is_binary() {
+            return Ok(Self::binary(ResultTable::of_listing(listing)?, export));
+        }
+        let mut positions = 0..listing.len();
+        if export.format == OutputFormat::Csv {
+            let mut csv = CsvStream::new(&ResultTable::of_listing(listing)?);
+            return Ok(Self::with(positions.len(), move |work| csv.next_chunk(work)));
+        }
+        Ok(Self::with(positions.len(), move |work| {
+            let mut text = Text::new(work.account());
+            while text.len() < CHUNK
+                && let Some(position) = positions.next()
+            {
+                let row = serde_json::to_string(&listing.get(position)).expect("a row is plain data");
+                text.push(without_controls(row) + "\n")?;
+            }
+            Ok(text.into_chunk())
+        }))
+    }
+
+    fn binary(table: ResultTable, export: Export) -> Self {
+        let (rows, mut file) = (table.len(), BinaryStream::new(table, export));
+        Self::with(rows, move |work| file.next_chunk(work))
+    }
+
+    /// The next bytes, or none at the end. The first call does whatever can fail before any are made.
+    /// A chunk of a text format is whole lines.
     pub fn next_chunk(&mut self, work: &Work) -> Result<Option<Vec<u8>>> {
-        let mut text = Text::new(work.account());
-        if let Stage::Header = self.stage {
-            match self.presentation.format {
-                OutputFormat::Csv => {
-                    text.push(csv_header(&self.presentation, self.results.plan(), self.results.context())?)?
-                }
-                OutputFormat::Pmml => self.side_list.insert(SideList::new(&self.results, work)?).header(
-                    &self.results,
-                    &mut text,
-                    work,
-                )?,
-                _ => {}
-            }
-            self.stage = Stage::SideList(0);
-        }
-        while let Stage::SideList(number) = self.stage
-            && text.len() < CHUNK
-        {
-            self.stage = match self.side_list.as_ref().filter(|side_list| number < side_list.len()) {
-                Some(side_list) => {
-                    side_list.itemset(number, &mut text).map(|()| Stage::SideList(number + 1))?
-                }
-                None => Stage::Rows(0),
-            };
-        }
-        if let Stage::Rows(next) = self.stage {
-            text = self.rows(next, text, work)?;
-        }
-        Ok(Some(text.into_bytes()).filter(|chunk| !chunk.is_empty()))
+        (self.next_chunk)(work)
     }
 
-    fn rows(&mut self, mut next: usize, text: Text, work: &Work) -> Result<Text> {
-        let Self { results, presentation, side_list, window, stage } = self;
-        let sources = results.sources(presentation.extras(results.plan())?, work)?;
-        let mut writer = match &*side_list {
-            Some(side_list) => Writer::pmml(side_list, results.context().transactions, work),
-            None => Writer::new(
-                results.plan(),
-                presentation,
-                sources.measurer(work),
-                results.total().min(1 << 12),
-                work,
-            )?,
-        };
-        writer.text = text;
-        // Room for the whole chunk at once spares it being copied as it grows.
-        writer.text.write(CHUNK.min(64 * results.total()), |_| ())?;
-        let end = if presentation.is_sorted { results.total() } else { results.stretches() };
-        while next < end && writer.text.len() < CHUNK {
-            work.check()?;
-            if !presentation.is_sorted {
-                results.replay(next, &mut writer)?;
-                next += 1;
-                continue;
-            }
-            let sorted = match window.take().filter(|window| window.range().contains(&next)) {
-                Some(sorted) => sorted,
-                None => results.window_from(presentation.sort, next, usize::MAX, work)?,
-            };
-            let rows = next..sorted.range().end.min(next + 256);
-            next = rows.end;
-            window.insert(sorted).replay(rows, &mut writer)?;
+    /// Gives every chunk to `outlet`.
+    pub fn send(mut self, outlet: Outlet, work: &Work) -> Result<()> {
+        while let Some(chunk) = self.next_chunk(work)? {
+            outlet(&chunk)?;
         }
-        *stage = if next < end { Stage::Rows(next) } else { Stage::Done };
-        if next == end && side_list.is_some() {
-            writer.text.push(pmml::FOOTER)?;
-        }
-        Ok(writer.text)
+        Ok(())
     }
 }
 
-/// Mines and writes a whole result. When no order is needed, each thread's lines go out as it finds
+/// Mines and writes a whole result. When it is lines in any order, each thread's go out as it finds
 /// them, and no results are held.
 pub fn write(plan: &Plan, presentation: &Presentation, outlet: Outlet, work: &Work) -> Result<()> {
-    let needs_all = presentation.is_sorted || presentation.format == OutputFormat::Pmml;
+    let format = presentation.format();
+    let needs_all = presentation.is_sorted || format == OutputFormat::Pmml || format.is_binary();
     if needs_all || !plan.can_stream(presentation.extras(plan)?) {
-        let mut stream = Stream::new(Arc::new(plan.run(work)?), presentation.clone());
-        while let Some(chunk) = stream.next_chunk(work)? {
-            outlet(&chunk)?;
-        }
-        return Ok(());
+        return Stream::new(Arc::new(plan.run(work)?), presentation.clone())?.send(outlet, work);
     }
     let header = std::sync::OnceLock::new();
     let writers = plan.stream(work, |context| {
-        if presentation.format == OutputFormat::Csv {
+        if format == OutputFormat::Csv {
             header.get_or_init(|| outlet(csv_header(presentation, plan, context)?.as_bytes())).clone()?;
         }
         Ok(Writer::new(plan, presentation, Measurer::new(context, work), usize::MAX, work)?

@@ -5,6 +5,9 @@ use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
 use basketry_engine::dataset::{Item, Texts};
 
+/// About how many bytes a chunk of a stream has.
+pub const CHUNK: usize = 1 << 20;
+
 /// How much a padded copy may read or write past its piece.
 const PADDING: usize = 128;
 
@@ -38,6 +41,11 @@ impl Text {
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.bytes.truncate(self.len);
         self.bytes.into_vec()
+    }
+
+    /// The bytes, unless there are none.
+    pub fn into_chunk(self) -> Option<Vec<u8>> {
+        (self.len > 0).then(|| self.into_bytes())
     }
 
     #[inline(always)]
@@ -235,9 +243,13 @@ impl Spelling {
     }
 }
 
-/// `name` as a JSON string. JSON allows some control characters that a terminal would obey, so those are escaped too.
+/// `name` as a JSON string.
 pub fn quoted(name: &str) -> String {
-    let json = serde_json::Value::from(name).to_string();
+    without_controls(serde_json::Value::from(name).to_string())
+}
+
+/// JSON allows some control characters in a string that a terminal would obey, so those are escaped too.
+pub fn without_controls(json: String) -> String {
     if !json.contains(char::is_control) {
         return json;
     }

@@ -1,8 +1,9 @@
-//! One thread's receiver of results, in any format.
+//! One thread's receiver of results, in any text format.
 
+use super::export::OutputFormat;
 use super::fimi::Fimi;
 use super::pmml::SideList;
-use super::presentation::{OutputFormat, Presentation};
+use super::presentation::Presentation;
 use super::records::Records;
 use super::text::Text;
 use basketry_base::budget::Work;
@@ -40,7 +41,7 @@ impl<'a> Writer<'a> {
         rows: usize,
         work: &'a Work,
     ) -> Result<Self> {
-        let style = match presentation.format {
+        let style = match presentation.format() {
             OutputFormat::Fimi => {
                 Style::Fimi(Box::new(Fimi::new(plan.filter().names(), rows, work.account())?))
             }

@@ -9,6 +9,7 @@ mod itemsets;
 mod orders;
 mod rules;
 mod shop;
+mod tables;
 mod top;
 
 use basketry_base::budget::Work;

@@ -89,6 +89,21 @@ pub struct Difference {
     pub p_adjusted: f64,
 }
 
+impl Difference {
+    fn blank(kind: Kind) -> Self {
+        let (subject, [a, b]) = if kind == Kind::Rules {
+            let subject = Pattern::Rule { antecedent: vec![], consequent: vec![] };
+            (subject, [Measures::blank(false); 2].map(SetFigures::Rule))
+        } else {
+            (
+                Pattern::Itemset { items: vec![] },
+                [0; 2].map(|count| SetFigures::Itemset { count, support: 0.0 }),
+            )
+        };
+        Self { subject, a, b, z: 0.0, p_value: 1.0, p_adjusted: 1.0 }
+    }
+}
+
 /// Item names, in byte order.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -116,6 +131,14 @@ pub struct ComparisonSummary {
 
 impl Analysis for Compare {
     type Answer = Listing<Difference, ComparisonSummary>;
+
+    fn check_for(&self, purpose: Purpose) -> Result<()> {
+        if purpose == Purpose::Page || self.min_support.is_some() || self.min_count.is_some() {
+            return Ok(());
+        }
+        let error = Code::InvalidParameter.because("A whole comparison needs `min_support` or `min_count`");
+        Err(error.hint("Give a threshold such as `min_support=1%`."))
+    }
 
     fn run(&self, views: &Arc<Views>, work: &Work) -> Result<Self::Answer> {
         self.check()?;
@@ -146,7 +169,7 @@ impl Analysis for Compare {
             min_count: run.min_count,
             defaults,
         };
-        Ok(Listing::new(summary, found.len(), move |position| {
+        Ok(Listing::new(summary, Difference::blank(plan.kind), found.len(), move |position| {
             let ([left, right], counts, z) = found.get(position);
             let figures = |counts: Contingency| match right {
                 [] => SetFigures::Itemset { count: counts.count, support: Measure::Support.of(counts) },

@@ -101,7 +101,10 @@ impl Analysis for FindInsights {
         };
         let insights: Vec<_> = findings.iter().map(describe).collect::<Result<_>>()?;
         let summary = InsightSummary { transactions, notes: notes(&baskets, findings.len()) };
-        Ok(Listing::new(summary, insights.len(), move |position| insights[position].clone()))
+        let measures = Measures::blank(value_index.is_some());
+        let blank =
+            Insight { rule: Rule { antecedent: vec![], consequent: vec![], measures }, expected_count: 0.0 };
+        Ok(Listing::new(summary, blank, insights.len(), move |position| insights[position].clone()))
     }
 }
 

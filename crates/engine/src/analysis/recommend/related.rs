@@ -33,7 +33,7 @@ parameters! {
     }
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct RelatedItem {
     pub item: String,
     /// The place of `related` among this item's rows, from 1.
@@ -74,7 +74,7 @@ impl Recommender {
         let message = "No two items are bought together often enough here. \
                        A lower `min_count` or fewer filters may give some.";
         let notes = Vec::from_iter(rows.is_empty().then(|| Note::new("no_results", message)));
-        Ok(Listing::new(RelatedSummary { notes }, rows.len(), move |position| {
+        Ok(Listing::new(RelatedSummary { notes }, RelatedItem::default(), rows.len(), move |position| {
             let (rank, link) = &rows[position];
             let counts = self.model.contingency(link);
             RelatedItem {
