@@ -118,24 +118,24 @@ fn write(
             sync_folder(folder)?;
             nudges.iter().try_for_each(|()| file.sync_data())
         });
-        let sink = Sink { file, checksum: Hasher::new(), unsynced: 0, nudge };
+        let sink = SummedFile { file, checksum: Hasher::new(), unsynced: 0, nudge };
         let mut output = BufWriter::with_capacity(BUFFER_BYTES, sink);
         let mut encoder = Encoder::new(&mut output, work);
         encoder.bytes(&[&MAGIC[..], &codec::FORMAT.to_le_bytes()].concat())?;
         encode(&mut encoder)?;
-        output.into_inner().map_err(io::Error::from).and_then(Sink::finish).map_err(disk_error)?;
+        output.into_inner().map_err(io::Error::from).and_then(SummedFile::finish).map_err(disk_error)?;
         syncer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(disk_error)
     })
 }
 
-struct Sink<'a> {
+struct SummedFile<'a> {
     file: &'a File,
     checksum: Hasher,
     unsynced: usize,
     nudge: SyncSender<()>,
 }
 
-impl Sink<'_> {
+impl SummedFile<'_> {
     fn finish(mut self) -> io::Result<()> {
         self.file.write_all(&self.checksum.finalize().to_le_bytes())?;
         failpoint::reach("sync")?;
@@ -143,7 +143,7 @@ impl Sink<'_> {
     }
 }
 
-impl Write for Sink<'_> {
+impl Write for SummedFile<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         failpoint::reach("write")?;
         let written = self.file.write(bytes)?;

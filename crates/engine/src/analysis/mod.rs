@@ -14,7 +14,9 @@ mod recommend;
 mod segments;
 mod transactions;
 
-pub use compare::{Compare, Compared, ComparisonSummary, Difference, Pattern, PruneCompared, SetFigures};
+pub use compare::{
+    Compare, Compared, ComparedItems, ComparisonSummary, Difference, PruneCompared, SetFigures,
+};
 pub use evaluate::{Evaluate, Evaluation, Segment};
 pub use insights::{FindInsights, Insight, InsightSummary};
 pub use items::{ItemCount, ItemOrder, ListItems};

@@ -1,5 +1,5 @@
 use crate::data::*;
-use basketry_engine::analysis::{Compare, Difference, Pattern, SetFigures};
+use basketry_engine::analysis::{Compare, ComparedItems, Difference, SetFigures};
 use fastrand::Rng;
 use std::collections::BTreeMap;
 
@@ -7,8 +7,8 @@ type Sides = (Vec<String>, Vec<String>);
 
 fn sides(row: &Difference) -> Sides {
     match &row.subject {
-        Pattern::Rule { antecedent, consequent } => (antecedent.clone(), consequent.clone()),
-        Pattern::Itemset { items } => (items.clone(), Vec::new()),
+        ComparedItems::Rule { antecedent, consequent } => (antecedent.clone(), consequent.clone()),
+        ComparedItems::Itemset { items } => (items.clone(), Vec::new()),
     }
 }
 

@@ -6,7 +6,7 @@
 use super::columns::Columns;
 use super::format::{Format, Input};
 use super::options::{Layout, Options, READING_PARAMS, Role};
-use super::plan::Plan;
+use super::plan::ColumnPlan;
 use super::report::{Column, Report};
 use super::{Reading, assemble, guess, layout, parts, settle};
 use basketry_base::budget::Work;
@@ -122,7 +122,7 @@ impl FixedReading {
         }
         notes.extend(self.match_columns(&frame.columns, read_as)?);
 
-        let mut plan = Plan::new(layout, read_as, frame)?;
+        let mut plan = ColumnPlan::new(layout, read_as, frame)?;
         let position = |name: &String| (0..plan.columns.len()).find(|&at| plan.columns.name(at) == name);
         let bins =
             self.bins.iter().filter_map(|(name, bins)| Some((position(name)?, bins.clone()))).collect();

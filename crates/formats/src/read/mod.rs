@@ -33,7 +33,7 @@ use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::{Dataset, Levels};
 use format::{Format, Input, Source};
 use notes::Tally;
-use plan::Plan;
+use plan::ColumnPlan;
 use std::fs::File;
 
 /// A dataset, and how it was read.
@@ -50,7 +50,7 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
     guess::dialect(&input, format, &mut read_as)?;
     let mut source = format.open(input, &mut read_as)?;
     let guess = guess::structure(&mut *source, options, &mut read_as, work)?;
-    let mut plan = Plan::new(guess.reading.layout, &read_as, guess.frame)?;
+    let mut plan = ColumnPlan::new(guess.reading.layout, &read_as, guess.frame)?;
     let (mut dataset, mut tally) = assemble::assemble(&mut *source, &plan, work)?;
     if tally.are_lines_apart && !guess.reading.witnesses.is_empty() {
         drop(dataset);
@@ -85,7 +85,7 @@ pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Resu
 /// come back further on in a file may be those of receipts that start again each day.
 fn assemble_with_witnesses(
     source: &mut dyn Source,
-    plan: &mut Plan,
+    plan: &mut ColumnPlan,
     witnesses: &[usize],
     work: &Work,
 ) -> Result<(Dataset, Tally, Vec<usize>)> {
@@ -105,7 +105,7 @@ fn assemble_with_witnesses(
 
 /// Writes into `read_as` what only all rows could show. It takes back the guessed attributes that proved to
 /// differ within transactions, and refuses a given one.
-fn settle(tally: &Tally, given: &Options, read_as: &mut Options, plan: &mut Plan) -> Result<()> {
+fn settle(tally: &Tally, given: &Options, read_as: &mut Options, plan: &mut ColumnPlan) -> Result<()> {
     (read_as.date_order, read_as.decimal_mark) = (tally.date_order, tally.decimal_mark);
     for conflict in tally.conflicts.iter().filter(|conflict| conflict.is_common) {
         let name = plan.columns.name(conflict.column);

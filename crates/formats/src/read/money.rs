@@ -5,7 +5,7 @@ use basketry_engine::dataset::Money;
 
 /// `digits`, with the decimal mark `places` from their end.
 #[derive(Clone, Copy)]
-pub struct Decimal {
+pub struct Numeral {
     digits: u64,
     places: i32,
     is_negative: bool,
@@ -13,7 +13,7 @@ pub struct Decimal {
 
 /// What the spelling of an amount shows of its column's decimal mark.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
+pub enum Notation {
     Whole,
     /// Like `1.5` or `1,234,567`.
     Point,
@@ -25,7 +25,7 @@ pub enum Spelling {
     DoubtfulComma,
 }
 
-impl Decimal {
+impl Numeral {
     pub const ONE: Self = Self { digits: 1, places: 0, is_negative: false };
 
     /// The shortest decimal that is read as `number`. Up to 15 digits, that is the one that was written.
@@ -83,32 +83,32 @@ impl Decimal {
 
 /// An amount like `2.55`, `-£3`, `1.234,50 €` or `(USD 12)`. `mark` decides only where the spelling is doubtful.
 #[inline]
-pub fn amount(cell: &[u8], mark: DecimalMark) -> Option<(Decimal, Spelling)> {
+pub fn amount(cell: &[u8], mark: DecimalMark) -> Option<(Numeral, Notation)> {
     plain(cell).or_else(|| written(str::from_utf8(cell).ok()?, mark))
 }
 
 /// Nearly all amounts are a few digits with at most one mark, which leaves no doubt.
 #[inline(always)]
-fn plain(cell: &[u8]) -> Option<(Decimal, Spelling)> {
+fn plain(cell: &[u8]) -> Option<(Numeral, Notation)> {
     if !(1..=18).contains(&cell.len()) {
         return None;
     }
-    let (mut digits, mut places, mut spelling) = (0, 0, Spelling::Whole);
+    let (mut digits, mut places, mut spelling) = (0, 0, Notation::Whole);
     for (at, &byte) in cell.iter().enumerate() {
         match byte {
             b'0'..=b'9' => digits = digits * 10 + u64::from(byte - b'0'),
-            b'.' | b',' if spelling == Spelling::Whole && at + 1 < cell.len() => {
+            b'.' | b',' if spelling == Notation::Whole && at + 1 < cell.len() => {
                 places = (cell.len() - at - 1) as i32;
-                spelling = if byte == b'.' { Spelling::Point } else { Spelling::Comma };
+                spelling = if byte == b'.' { Notation::Point } else { Notation::Comma };
             }
             _ => return None,
         }
     }
-    (places != 3).then_some((Decimal { digits, places, is_negative: false }, spelling))
+    (places != 3).then_some((Numeral { digits, places, is_negative: false }, spelling))
 }
 
 #[inline(never)]
-fn written(text: &str, mark: DecimalMark) -> Option<(Decimal, Spelling)> {
+fn written(text: &str, mark: DecimalMark) -> Option<(Numeral, Notation)> {
     let is_digit = |c: char| c.is_ascii_digit();
     let (mut start, end) = (text.find(is_digit)?, text.rfind(is_digit)? + 1);
     // The point of `.5` is a mark, and that of `Rs.5` is not.
@@ -133,25 +133,25 @@ fn written(text: &str, mark: DecimalMark) -> Option<(Decimal, Spelling)> {
     if !is_grouped(whole) || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let Decimal { digits, places, .. } = Decimal::from_digits(whole, fraction);
+    let Numeral { digits, places, .. } = Numeral::from_digits(whole, fraction);
     let is_negative = is_bracketed || before.contains(MINUS) || after.contains(MINUS);
-    Some((Decimal { digits, places: places - i32::from(exponent.unwrap_or(0)), is_negative }, spelling))
+    Some((Numeral { digits, places: places - i32::from(exponent.unwrap_or(0)), is_negative }, spelling))
 }
 
 const MINUS: [char; 3] = ['-', '−', '–'];
 
 /// The whole part and the fraction of `figures`.
-fn divide(figures: &str, mark: DecimalMark, has_exponent: bool) -> (&str, &str, Spelling) {
-    let Some(at) = figures.rfind(['.', ',']) else { return (figures, "", Spelling::Whole) };
+fn divide(figures: &str, mark: DecimalMark, has_exponent: bool) -> (&str, &str, Notation) {
+    let Some(at) = figures.rfind(['.', ',']) else { return (figures, "", Notation::Whole) };
     let (head, tail, is_point) = (&figures[..at], &figures[at + 1..], figures[at..].starts_with('.'));
-    let shows = |is_point| if is_point { Spelling::Point } else { Spelling::Comma };
+    let shows = |is_point| if is_point { Notation::Point } else { Notation::Comma };
     if head.contains(&figures[at..=at]) {
         return (figures, "", shows(!is_point));
     }
     if has_exponent || tail.len() != 3 || !(1..=3).contains(&head.len()) || head.starts_with('0') {
         return (head, tail, shows(is_point));
     }
-    let spelling = if is_point { Spelling::DoubtfulPoint } else { Spelling::DoubtfulComma };
+    let spelling = if is_point { Notation::DoubtfulPoint } else { Notation::DoubtfulComma };
     if is_point == (mark == DecimalMark::Point) { (head, tail, spelling) } else { (figures, "", spelling) }
 }
 

@@ -1,7 +1,7 @@
 //! Counts of what a reading dropped or merged, and the notes that tell of them.
 
 use super::options::{DateOrder, DecimalMark};
-use super::plan::Plan;
+use super::plan::ColumnPlan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::Texts;
@@ -83,7 +83,7 @@ impl Tally {
         self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
     }
 
-    pub fn notes(&self, plan: &Plan) -> Vec<Note> {
+    pub fn notes(&self, plan: &ColumnPlan) -> Vec<Note> {
         let counted = EVENTS.iter().zip(self.counts).filter(|(_, count)| *count > 0);
         let mut notes: Vec<_> =
             counted.map(|((code, what), count)| Note::new(code, format!("{what}: {count}."))).collect();

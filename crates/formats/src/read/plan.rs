@@ -43,7 +43,7 @@ impl Worth {
     }
 }
 
-pub struct Plan {
+pub struct ColumnPlan {
     pub layout: Layout,
     pub columns: Columns,
     pub roles: Vec<Role>,
@@ -94,7 +94,7 @@ pub struct Plan {
     pub earlier_transactions: usize,
 }
 
-impl Plan {
+impl ColumnPlan {
     pub fn new(layout: Layout, options: &Options, frame: Frame) -> Result<Self> {
         let Frame {
             columns,

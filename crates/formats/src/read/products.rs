@@ -2,7 +2,7 @@
 
 use super::block::Block;
 use super::columns::Columns;
-use super::format::{Format, Input, Scan, Sink};
+use super::format::{BlockSink, Format, Input, Scan};
 use super::options::{
     DELIMITER, ENCODING, HEADER, IGNORE_COLUMN, Layout, MISSING, Options, SHEET, SKIP_ROWS,
 };
@@ -220,7 +220,7 @@ struct Cells<'a> {
     cells: Mutex<Vec<Texts>>,
 }
 
-impl Sink for Cells<'_> {
+impl BlockSink for Cells<'_> {
     fn add(&self, _worker: usize, block: &Block) -> Result<()> {
         let (mut columns, width) = (self.cells.lock(), self.frame.width);
         for row in block.rows().filter(|row| !row.is_blank()) {

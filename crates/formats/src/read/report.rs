@@ -1,7 +1,7 @@
 //! What a reading did, for the user to check.
 
 use super::options::{Options, Role};
-use super::plan::Plan;
+use super::plan::ColumnPlan;
 use basketry_engine::dataset::{Dataset, Level, Levels};
 use basketry_engine::page::Note;
 use schemars::JsonSchema;
@@ -43,7 +43,7 @@ pub struct Preview {
 impl Report {
     pub(super) fn new(
         read_as: Options,
-        plan: &Plan,
+        plan: &ColumnPlan,
         dataset: &Dataset,
         levels: &Levels,
         notes: Vec<Note>,

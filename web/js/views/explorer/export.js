@@ -11,7 +11,9 @@ import { ordering } from "./results.js";
 /** @import { Search } from "../../api/search.js" */
 
 const FORMATS = [
-  { format: "csv", title: "CSV", about: "For spreadsheets" },
+  { format: "xlsx", title: "Excel", about: "A workbook, with the request on its second sheet" },
+  { format: "csv", title: "CSV", about: "For any spreadsheet" },
+  { format: "parquet", title: "Parquet", about: "For pandas, DuckDB and warehouses" },
   { format: "ndjson", title: "NDJSON", about: "One JSON object a line, for programs" },
   { format: "fimi", title: "FIMI", about: "The plain text that other miners write" },
   { format: "pmml", title: "PMML", about: "For scoring engines", rulesOnly: true },

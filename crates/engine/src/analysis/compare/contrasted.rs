@@ -8,7 +8,7 @@ use basketry_mining::rules::{Contingency, RuleSink, Split};
 use basketry_mining::{Group, Intersection, ItemIndex, Sink, Stack};
 
 #[derive(Clone, Copy)]
-struct Candidate {
+struct Counted {
     z: f64,
     /// Where its items start, and how many each side has. An itemset has none on the right.
     start: usize,
@@ -16,7 +16,7 @@ struct Candidate {
     counts: [Contingency; 2],
 }
 
-impl Candidate {
+impl Counted {
     fn sides<'a>(&self, items: &'a [Item]) -> [&'a [Item]; 2] {
         let (left, rest) = items[self.start..].split_at(self.lengths[0] as usize);
         [left, &rest[..self.lengths[1] as usize]]
@@ -25,7 +25,7 @@ impl Candidate {
 
 /// Candidates with their counts in each set.
 pub(super) struct Contrasted {
-    candidates: Buffer<Candidate>,
+    candidates: Buffer<Counted>,
     items: Buffer<Item>,
 }
 
@@ -38,11 +38,11 @@ impl Contrasted {
     pub fn join(parts: Vec<Contraster>, work: &Work) -> Result<Self> {
         let mut all = Self::new(work);
         for Contraster { found, .. } in parts {
-            let moved = |own: &Candidate| Candidate { start: own.start + all.items.len(), ..*own };
+            let moved = |own: &Counted| Counted { start: own.start + all.items.len(), ..*own };
             all.candidates.extend(found.candidates.iter().map(moved))?;
             all.items.extend_from_slice(&found.items)?;
         }
-        let names = |own: &Candidate| (own.lengths[0] + own.lengths[1], own.sides(&all.items));
+        let names = |own: &Counted| (own.lengths[0] + own.lengths[1], own.sides(&all.items));
         work.sort(&mut all.candidates, |a, b| {
             b.z.abs().total_cmp(&a.z.abs()).then_with(|| names(a).cmp(&names(b)))
         })?;
@@ -75,7 +75,7 @@ impl Contrasted {
             self.items.extend_from_slice(side)?;
             self.items[first..].sort_unstable();
         }
-        self.candidates.push(Candidate { z, start, lengths, counts })
+        self.candidates.push(Counted { z, start, lengths, counts })
     }
 }
 

@@ -77,7 +77,7 @@ choices! {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Difference {
     #[serde(flatten)]
-    pub subject: Pattern,
+    pub subject: ComparedItems,
     pub a: SetFigures,
     pub b: SetFigures,
     /// How many standard errors the sets are apart, positive where `a` is higher: in support for an itemset, and in
@@ -92,11 +92,11 @@ pub struct Difference {
 impl Difference {
     fn blank(kind: Kind) -> Self {
         let (subject, [a, b]) = if kind == Kind::Rules {
-            let subject = Pattern::Rule { antecedent: vec![], consequent: vec![] };
+            let subject = ComparedItems::Rule { antecedent: vec![], consequent: vec![] };
             (subject, [Measures::blank(false); 2].map(SetFigures::Rule))
         } else {
             (
-                Pattern::Itemset { items: vec![] },
+                ComparedItems::Itemset { items: vec![] },
                 [0; 2].map(|count| SetFigures::Itemset { count, support: 0.0 }),
             )
         };
@@ -107,7 +107,7 @@ impl Difference {
 /// Item names, in byte order.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Pattern {
+pub enum ComparedItems {
     Rule { antecedent: Vec<String>, consequent: Vec<String> },
     Itemset { items: Vec<String> },
 }
@@ -177,8 +177,8 @@ impl Analysis for Compare {
             };
             let ([a, b], antecedent) = (counts.map(figures), contrast.both.names_of(left));
             let subject = match right {
-                [] => Pattern::Itemset { items: antecedent },
-                _ => Pattern::Rule { antecedent, consequent: contrast.both.names_of(right) },
+                [] => ComparedItems::Itemset { items: antecedent },
+                _ => ComparedItems::Rule { antecedent, consequent: contrast.both.names_of(right) },
             };
             Difference {
                 subject,

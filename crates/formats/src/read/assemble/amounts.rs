@@ -2,10 +2,10 @@
 
 use super::rows::STRIDE;
 use super::vocabulary::NOTHING;
-use crate::read::money::{self, Decimal, Spelling};
+use crate::read::money::{self, Notation, Numeral};
 use crate::read::notes::{Event, Tally};
 use crate::read::options::DecimalMark;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::{Code, Error, Result};
 use basketry_engine::dataset::Money;
@@ -16,13 +16,13 @@ pub struct Till {
     missing: Vec<String>,
     /// The mark that doubtful amounts are taken to have.
     mark: DecimalMark,
-    /// How many amounts had each [`Spelling`].
+    /// How many amounts had each [`Notation`].
     spellings: [usize; 5],
     unreadable: usize,
 }
 
 impl Till {
-    pub fn new(plan: &Plan, mark: DecimalMark) -> Self {
+    pub fn new(plan: &ColumnPlan, mark: DecimalMark) -> Self {
         let missing = plan.missing.iter().filter(|text| text.contains(char::is_numeric)).cloned().collect();
         Self { missing, mark, spellings: [0; 5], unreadable: 0 }
     }
@@ -30,7 +30,7 @@ impl Till {
     /// The amount in `cell` times `factor`, in [`Money`]'s units. One that is too large is the largest there is,
     /// and [`check_size`] refuses it once the decimal mark is settled.
     #[inline]
-    pub fn read(&mut self, cell: &[u8], factor: Decimal) -> i64 {
+    pub fn read(&mut self, cell: &[u8], factor: Numeral) -> i64 {
         let is_missing = self.missing.iter().any(|missing| missing.as_bytes() == cell);
         let Some((amount, spelling)) = money::amount(cell, self.mark).filter(|_| !is_missing) else {
             self.unreadable += 1;
@@ -44,17 +44,17 @@ impl Till {
 /// The decimal mark of amounts like `1.234`, if there are any. The other amounts settle it, or else the file does.
 pub fn settle<'a>(
     tills: impl Iterator<Item = &'a Till> + Clone,
-    plan: &Plan,
+    plan: &ColumnPlan,
     tally: &mut Tally,
 ) -> Result<Option<DecimalMark>> {
     let count =
-        |spelling: Spelling| tills.clone().map(|till| till.spellings[spelling as usize]).sum::<usize>();
+        |spelling: Notation| tills.clone().map(|till| till.spellings[spelling as usize]).sum::<usize>();
     tally.add(Event::NoValue, tills.clone().map(|till| till.unreadable).sum());
-    let (points, commas) = (count(Spelling::DoubtfulPoint), count(Spelling::DoubtfulComma));
+    let (points, commas) = (count(Notation::DoubtfulPoint), count(Notation::DoubtfulComma));
     if points + commas == 0 || plan.decimal_mark.is_some() {
         return Ok(plan.decimal_mark);
     }
-    Ok(Some(match (count(Spelling::Point) > 0, count(Spelling::Comma) > 0) {
+    Ok(Some(match (count(Notation::Point) > 0, count(Notation::Comma) > 0) {
         (true, false) => DecimalMark::Point,
         (false, true) => DecimalMark::Comma,
         // Formats with typed numbers give them with a point.

@@ -8,14 +8,14 @@ use super::vocabulary::{MISSING, Meaning, NOTHING, Vocabulary, count};
 use crate::read::block::{Block, Cell, LIST_MARK, Row};
 use crate::read::notes::{Event, Tally};
 use crate::read::options::DecimalMark;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use crate::read::{limits, value};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
 
 pub struct Collector<'a> {
-    plan: &'a Plan,
+    plan: &'a ColumnPlan,
     pub part: Part,
     pub items: Vocabulary,
     /// One for each attribute.
@@ -32,7 +32,7 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(plan: &'a Plan, mark: DecimalMark, account: &Account) -> Self {
+    pub fn new(plan: &'a ColumnPlan, mark: DecimalMark, account: &Account) -> Self {
         Self {
             plan,
             part: Part::new(plan, account),
@@ -241,7 +241,7 @@ fn close_gaps(numbers: &mut [u32], items: &mut [u32]) -> usize {
 }
 
 /// The one place where a cell's text becomes a name.
-fn meaning<'c>(plan: &Plan, row: Row, cell: Cell<'c>, folds_case: bool) -> Result<Meaning<'c>> {
+fn meaning<'c>(plan: &ColumnPlan, row: Row, cell: Cell<'c>, folds_case: bool) -> Result<Meaning<'c>> {
     let text = row.text(cell)?;
     let trimmed = text.trim();
     if trimmed.len() > limits::NAME_BYTES {

@@ -8,7 +8,7 @@ use super::times::earlier;
 use super::vocabulary::{NOTHING, count};
 use crate::read::notes::{Event, Tally};
 use crate::read::options::Layout;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::{Texts, Time};
@@ -42,7 +42,7 @@ struct Stretch {
 }
 
 impl Groups {
-    pub fn new(plan: &Plan, work: &Work) -> Result<Self> {
+    pub fn new(plan: &ColumnPlan, work: &Work) -> Result<Self> {
         let account = work.account();
         Ok(Self {
             starts: Buffer::filled(account, 0, 1)?,

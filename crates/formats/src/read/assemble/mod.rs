@@ -18,11 +18,11 @@ pub use returns::Quantity;
 pub use vocabulary::{Meaning, Words};
 
 use super::block::Block;
-use super::format::{Scan, Sink, Source};
+use super::format::{BlockSink, Scan, Source};
 use super::layout::{self, table};
 use super::notes::{Conflict, Event, Tally};
 use super::options::{DecimalMark, Layout, Role};
-use super::plan::Plan;
+use super::plan::ColumnPlan;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_engine::dataset::{Attribute, Dataset, Field, Votes};
@@ -36,7 +36,7 @@ use vocabulary::{Merged, drop_unused, merge};
 const MOST_CONFLICTS_PERCENT: usize = 1;
 
 /// Reads all of `source` as `plan` says, and counts what was dropped or merged on the way.
-pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Dataset, Tally)> {
+pub fn assemble(source: &mut dyn Source, plan: &ColumnPlan, work: &Work) -> Result<(Dataset, Tally)> {
     let (account, mut tally) = (work.account(), Tally::default());
     let likely = if plan.point == ',' { DecimalMark::Comma } else { DecimalMark::Point };
     let mark = plan.decimal_mark.unwrap_or(likely);
@@ -150,7 +150,7 @@ pub fn assemble(source: &mut dyn Source, plan: &Plan, work: &Work) -> Result<(Da
 /// One pass over `source`, in which amounts like `1.234` have the decimal `mark`.
 fn collect<'a>(
     source: &mut dyn Source,
-    plan: &'a Plan,
+    plan: &'a ColumnPlan,
     mark: DecimalMark,
     work: &'a Work,
 ) -> Result<(Groups, Vec<Collector<'a>>)> {
@@ -164,7 +164,7 @@ fn collect<'a>(
 }
 
 struct Assembly<'a> {
-    plan: &'a Plan,
+    plan: &'a ColumnPlan,
     work: &'a Work,
     collectors: Vec<Mutex<Collector<'a>>>,
     queue: Mutex<Queue>,
@@ -178,7 +178,7 @@ struct Queue {
     early: BTreeMap<usize, (usize, Part)>,
 }
 
-impl Sink for Assembly<'_> {
+impl BlockSink for Assembly<'_> {
     fn add(&self, worker: usize, block: &Block) -> Result<()> {
         layout::read(self.plan, block, &mut lock(&self.collectors[worker]))
     }
@@ -219,7 +219,7 @@ fn count_respelled<'a>(
 }
 
 /// A table's columns with their items. A word's scope is its column.
-fn fields(plan: &Plan, items: &[Words], merged: &Merged, work: &Work) -> Result<Vec<Field>> {
+fn fields(plan: &ColumnPlan, items: &[Words], merged: &Merged, work: &Work) -> Result<Vec<Field>> {
     let pairs =
         items.iter().zip(&merged.positions).flat_map(|(words, at)| words.scopes.iter().zip(at.iter()));
     let mut pairs = Buffer::collect(work.account(), pairs.map(|(&column, &item)| (column, item)))?;

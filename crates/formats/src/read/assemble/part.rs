@@ -1,7 +1,7 @@
 //! What a worker hands on after each task.
 
 use super::returns::Quantities;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use basketry_base::budget::{Account, Buffer};
 use basketry_engine::dataset::{Texts, Time};
 
@@ -27,7 +27,7 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn new(plan: &Plan, account: &Account) -> Self {
+    pub fn new(plan: &ColumnPlan, account: &Account) -> Self {
         let values = plan.attributes.iter().map(|_| Buffer::new(account)).collect();
         Self {
             starts: Buffer::new(account),

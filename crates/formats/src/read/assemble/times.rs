@@ -3,7 +3,7 @@
 use crate::read::block::Row;
 use crate::read::notes::{Event, Tally};
 use crate::read::options::DateOrder;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use crate::read::time::{Shows, Stamp};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
@@ -27,7 +27,7 @@ impl Clock {
 
     /// The row's time with the day first, and with the month first.
     #[inline]
-    pub fn read(&mut self, plan: &Plan, row: Row) -> [Time; 2] {
+    pub fn read(&mut self, plan: &ColumnPlan, row: Row) -> [Time; 2] {
         if plan.time.iter().zip(&self.cells).any(|(&column, last)| row.cell(column).bytes() != last) {
             self.parse(plan, row);
         }
@@ -36,7 +36,7 @@ impl Clock {
     }
 
     #[inline(never)]
-    fn parse(&mut self, plan: &Plan, row: Row) {
+    fn parse(&mut self, plan: &ColumnPlan, row: Row) {
         /// A longer cell is no time, and is not worth keeping whole.
         const MOST_BYTES: usize = 256;
         for (&column, last) in plan.time.iter().zip(&mut self.cells) {
@@ -62,7 +62,7 @@ pub fn earlier(a: [Time; 2], b: [Time; 2]) -> [Time; 2] {
 pub fn settle(
     readings: &[[Time; 2]],
     clocks: &[Clock],
-    plan: &Plan,
+    plan: &ColumnPlan,
     tally: &mut Tally,
     account: &Account,
 ) -> Result<Option<Buffer<Time>>> {

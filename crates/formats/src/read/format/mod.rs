@@ -70,7 +70,7 @@ pub struct Scan<'a> {
     /// Whether it matters which column a cell is in.
     pub is_positional: bool,
     pub threads: usize,
-    pub sink: &'a dyn Sink,
+    pub sink: &'a dyn BlockSink,
     pub work: &'a Work,
 }
 
@@ -82,7 +82,7 @@ impl Scan<'_> {
 
 /// Where rows go. A source cuts its rows into tasks, numbered from 0 in the file's order, and each
 /// of its workers adds the blocks of one task and then closes that task.
-pub trait Sink: Sync {
+pub trait BlockSink: Sync {
     fn add(&self, worker: usize, block: &Block) -> Result<()>;
 
     fn close(&self, _worker: usize, _task: usize) -> Result<()> {

@@ -3,9 +3,9 @@
 use super::candidate::{Candidate, points};
 use super::clues::{Clues, SEVERAL};
 use super::grouping::Grouping;
-use super::kind::{Kind, pattern};
+use super::kind::{CellKind, pattern};
 use super::profile::{FEW, HALF, MOST, SOME};
-use super::separators::Listing;
+use super::separators::CellList;
 use super::sides::{id_column, with_repeats};
 use super::words::{DATE, LIST, numbered_from};
 use crate::read::options::Layout;
@@ -45,7 +45,7 @@ pub fn candidates(clues: &Clues) -> Result<Vec<Candidate>> {
 fn lists(clues: &Clues) -> Result<Vec<Candidate>> {
     let (separator, item) = (clues.given.item_separator()?, clues.given_item());
     let live: Vec<_> = (0..clues.columns.len()).filter(|&at| !clues.profiles[at].cells.is_empty()).collect();
-    let is_wordy = |at: usize| clues.profiles[at].kind == Kind::Words && !clues.profiles[at].is_coded();
+    let is_wordy = |at: usize| clues.profiles[at].kind == CellKind::Words && !clues.profiles[at].is_coded();
     let wordy =
         clues.free_where(|at| is_wordy(at) && !clues.profiles[at].is_unique() && !clues.is_context(at));
     // Among baskets with no header, a comma in some names does not make their column a list.
@@ -60,9 +60,9 @@ fn lists(clues: &Clues) -> Result<Vec<Candidate>> {
         let (name, profile) = (clues.names[at], &clues.profiles[at]);
         let is_named = name.has(LIST) && name.has_role();
         let is_held = |it: &u8| item.is_some() || profile.share(|text| text.as_bytes().contains(it)) > 0.0;
-        let listing = Listing::of(profile, is_named || item.is_some() && clues.given.layout.is_some());
+        let listing = CellList::of(profile, is_named || item.is_some() && clues.given.layout.is_some());
         let found = separator.map_or(listing.map(|it| it.separator), |given| Some(given).filter(is_held));
-        let is_native = profile.kind == Kind::List;
+        let is_native = profile.kind == CellKind::List;
         let is_list = is_native || found.is_some() && may_have_lists && !is_numbered;
         if !is_list
             && (item.is_none()
@@ -129,7 +129,7 @@ fn in_cells(clues: &Clues) -> Vec<Candidate> {
         .count();
     let is_mixed = (1..items.len()).contains(&numbers)
         || (1..items.len()).contains(&codes) && spread.overlap == 0.0
-        || items.iter().any(|&at| clues.profiles[at].kind == Kind::Decimal) && items.len() > 1;
+        || items.iter().any(|&at| clues.profiles[at].kind == CellKind::Decimal) && items.len() > 1;
     let is_like_records = !spread.is_ragged()
         && (is_mixed && spread.overlap < SOME || spread.repeats >= HALF && clues.rows >= SEVERAL);
     let last_named = (0..clues.columns.len()).rfind(|&at| !clues.columns.written(at).is_empty()).unwrap_or(0);
@@ -154,7 +154,7 @@ fn in_cells(clues: &Clues) -> Vec<Candidate> {
         let profile = &clues.profiles[at];
         !is_described(at)
             && !clues.names[at].is_known()
-            && profile.kind == Kind::Words
+            && profile.kind == CellKind::Words
             && profile.variety() < SOME
     };
     let (kept, others): (Vec<_>, Vec<_>) = sides.iter().partition(|at| may_be_item(at));
@@ -189,12 +189,12 @@ fn are_ids(clues: &Clues, first: usize) -> bool {
     let is_unlike = || {
         profile.is_coded()
             && profile.pattern.is_some()
-            && are_never(&|text| pattern(text, Kind::of(text)) == profile.pattern)
+            && are_never(&|text| pattern(text, CellKind::of(text)) == profile.pattern)
     };
     let rises = profile.is_coded() && profile.values.is_sorted_by_key(|&(text, _)| (text.len(), text));
     // Items recur, so as many names that never do are something else.
     let stands_out =
-        others().next().is_some_and(|second| second.variety() <= HALF) && profile.kind == Kind::Words;
+        others().next().is_some_and(|second| second.variety() <= HALF) && profile.kind == CellKind::Words;
     let is_apart = || profile.counts_rows() || (rises || stands_out) && are_never(&|text| own.contains(text));
     clues.rows > 1 && is_unlike()
         || clues.rows >= SEVERAL && clues.given.delimiter.as_deref() != Some("space") && is_apart()
@@ -203,7 +203,7 @@ fn are_ids(clues: &Clues, first: usize) -> bool {
 /// Whether a column says how many cells follow it.
 fn counts_items(clues: &Clues, column: usize) -> bool {
     let profile = &clues.profiles[column];
-    if profile.kind != Kind::Whole
+    if profile.kind != CellKind::Whole
         || profile.distinct() < 2
         || clues.rows < SEVERAL / 2
         || profile.fill() < 1.0

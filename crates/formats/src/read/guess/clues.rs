@@ -1,6 +1,6 @@
 //! All that is known of the columns: their names, their values, and the roles that the user gave them.
 
-use super::kind::{self, Kind};
+use super::kind::{self, CellKind};
 use super::profile::{HALF, NEARLY_ALL, Profile, SOME, Spread};
 use super::words::{
     CONTACT, CONTEXT, DATE, ID, INDEX, LINE, NAME, NUMBER, Name, ORDER, PERSON, PLACE, UNKNOWN, WHOSE,
@@ -46,7 +46,7 @@ impl<'a> Clues<'a> {
         let is_index = |&at: &usize| {
             let is_unnamed =
                 has_header && at == 0 && columns.written(at).is_empty() && profiles[at].counts_rows();
-            let is_named = names[at].is(INDEX, NUMBER | UNKNOWN) && profiles[at].kind == Kind::Whole;
+            let is_named = names[at].is(INDEX, NUMBER | UNKNOWN) && profiles[at].kind == CellKind::Whole;
             // Numbers from 1 may be ids, unless another column is.
             (is_unnamed || is_named && profiles[at].is_unique())
                 && (has_ids || profiles[at].values[0].0 == "0")
@@ -78,7 +78,7 @@ impl<'a> Clues<'a> {
     pub fn is_date(&self, at: usize) -> bool {
         let profile = &self.profiles[at];
         let counts_days = profile.is_coded() && profile.variety() <= HALF && !profile.has_marks();
-        matches!(profile.kind, Kind::Date | Kind::Timestamp)
+        matches!(profile.kind, CellKind::Date | CellKind::Timestamp)
             || counts_days && self.names[at].is(DATE, ORDER | ID)
     }
 
@@ -97,11 +97,11 @@ impl<'a> Clues<'a> {
             || name.is(NAME, 0) && profile.variety() > NEARLY_ALL && profile.rows >= SEVERAL;
         // `Phone service` is a yes or a no, and `mobile` may be a product.
         let is_contact = name.is(CONTACT, PERSON | WHOSE | ID | NAME | NUMBER | LINE | ORDER | PLACE)
-            || name.has(CONTACT) && profile.distinct() >= SEVERAL && profile.kind != Kind::Decimal;
-        let looks_so = profile.kind != Kind::Whole
+            || name.has(CONTACT) && profile.distinct() >= SEVERAL && profile.kind != CellKind::Decimal;
+        let looks_so = profile.kind != CellKind::Whole
             && !profile.kind.is_moment()
             && profile.share(kind::is_contact) > HALF;
-        looks_so || !profile.has_marks() && (is_contact || is_named_so && profile.kind == Kind::Words)
+        looks_so || !profile.has_marks() && (is_contact || is_named_so && profile.kind == CellKind::Words)
     }
 
     /// Whether a column holds small numbers, of which 0 or 1 is usual: a count, a flag or a position.

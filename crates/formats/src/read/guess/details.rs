@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::clues::{Clues, SEVERAL};
 use super::grouping::Grouping;
-use super::kind::Kind;
+use super::kind::CellKind;
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL, share};
 use super::words::{CATEGORY, CODE, ID, ITEM, LINE, UNKNOWN, mentions};
 use super::{moments, worth};
@@ -33,7 +33,7 @@ pub fn settle(
         options.time_column = taken.iter().map(name).collect();
     }
     let is_single =
-        |&item: &usize| options.item_separator.is_none() && clues.profiles[item].kind != Kind::List;
+        |&item: &usize| options.item_separator.is_none() && clues.profiles[item].kind != CellKind::List;
     let (Some(orders), Some(item)) = (orders, reading.item.filter(is_single)) else { return taken };
     let spare = |taken: &[usize]| {
         let is_spare = |at: &&usize| {
@@ -83,8 +83,8 @@ impl Lines<'_> {
         let is_named = name.is(CODE, ITEM | LINE | ID | UNKNOWN) && !mentions(written, "url")
             || name.has(ID) && name.is(ITEM, ID | LINE)
             || mentions(written, CODE_WORDS) && (name.is(ID, 0) || mentions(written, "stock"));
-        let may_be = is_named || name.is(ID, 0) || codes.kind == Kind::Code && !name.is_known();
-        if !may_be || items.kind != Kind::Words || codes.fill() < HALF {
+        let may_be = is_named || name.is(ID, 0) || codes.kind == CellKind::Code && !name.is_known();
+        if !may_be || items.kind != CellKind::Words || codes.fill() < HALF {
             return false;
         }
         let changes = |grouping: &Grouping, cells: &[Option<&str>]| {
@@ -112,8 +112,8 @@ impl Lines<'_> {
         let (name, profile) = (self.clues.names[at], &self.clues.profiles[at]);
         let (agreement, is_named) =
             (self.products.agreement(profile), mentions(self.clues.columns.written(at), LEVEL_WORDS));
-        let is_label = matches!(profile.kind, Kind::Words | Kind::Code) && !profile.has_marks()
-            || profile.kind == Kind::Whole && (is_named || name.has(CATEGORY));
+        let is_label = matches!(profile.kind, CellKind::Words | CellKind::Code) && !profile.has_marks()
+            || profile.kind == CellKind::Whole && (is_named || name.has(CATEGORY));
         let is_coarser = share(profile.distinct(), self.clues.profiles[self.item].distinct()) <= MOST;
         is_label
             && !profile.is_prose()

@@ -1,7 +1,7 @@
 //! Where the data starts: after which titles, and whether after a header.
 
 use super::candidate::points;
-use super::kind::{Kind, pattern};
+use super::kind::{CellKind, pattern};
 use super::profile::{FEW, HALF, MOST, Profile, SOME, Spread, share};
 use super::sample::{Record, Sample};
 use super::separators::is_comment;
@@ -95,7 +95,7 @@ pub fn score(first: &Record, rest: &[Record], missing: &[String]) -> i32 {
             column.pattern.is_some() && column.fill() >= HALF && !missing.iter().any(|it| it == *cell)
         })
     };
-    let is_alike = |cell: &str, column: &Profile| pattern(cell, Kind::of(cell)) == column.pattern;
+    let is_alike = |cell: &str, column: &Profile| pattern(cell, CellKind::of(cell)) == column.pattern;
     let alike = typed().filter(|(cell, column)| is_alike(cell, column)).count();
     let unlike = typed()
         .filter(|(cell, column)| {
@@ -110,7 +110,7 @@ pub fn score(first: &Record, rest: &[Record], missing: &[String]) -> i32 {
         || names.iter().any(|name| name.is_order() && name.has(ID));
     let may_be_marks = |column: &Profile| {
         column.has_marks()
-            || column.distinct() <= 2 && column.kind == Kind::Words && spread.repeats > SOME && !recurs
+            || column.distinct() <= 2 && column.kind == CellKind::Words && spread.repeats > SOME && !recurs
     };
     let marks = headed().filter(|(cell, column)| may_be_marks(column) && value::mark(cell).is_none()).count();
     let heads_marks = share(marks, live().count()) > HALF && (spread.repeats > 0.0 || spread.holes > 0.0);
@@ -195,7 +195,7 @@ fn has_row_names(header: &Record, rows: &[&Record]) -> bool {
 
 /// Whether the cells number their columns, in a way that the items below are not numbered.
 fn is_numbered(cells: &[&str], columns: &[Profile]) -> bool {
-    let pattern = |text: &str| pattern(text, Kind::of(text));
+    let pattern = |text: &str| pattern(text, CellKind::of(text));
     let slots: Vec<_> = (0..cells.len()).filter(|&at| Name::new(cells[at]).is_item_slot()).take(2).collect();
     numbered_from(cells).or_else(|| (slots.len() > 1).then(|| slots[0])).is_some_and(|start| {
         let own = pattern(cells[start]);

@@ -3,7 +3,7 @@
 use super::candidate::points;
 use super::clues::{Clues, MANY_ROWS, SEVERAL};
 use super::grouping::Grouping;
-use super::kind::{self, Kind};
+use super::kind::{self, CellKind};
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL, Profile, SOME, share};
 use super::words::{CATEGORY, CONTEXT, ID, MEASURE, NAME, PLACE};
 use crate::read::options::Role;
@@ -40,7 +40,7 @@ const NO_ORDER: &str = "A column groups the rows, but its groups may not be orde
 const GAPS: &str = "Many rows have no id";
 
 #[derive(Clone)]
-pub struct Key {
+pub struct OrderKey {
     pub columns: Vec<usize>,
     pub fills_down: bool,
     pub grouping: Grouping,
@@ -50,7 +50,7 @@ pub struct Key {
     pub is_borne_out: bool,
 }
 
-struct Search<'a> {
+struct KeySearch<'a> {
     clues: &'a Clues<'a>,
     /// The columns that are weighed.
     columns: &'a [usize],
@@ -59,15 +59,15 @@ struct Search<'a> {
 }
 
 /// The likeliest keys, the best first. No two group the rows alike.
-pub fn keys(clues: &Clues, columns: &[usize]) -> Vec<Key> {
+pub fn keys(clues: &Clues, columns: &[usize]) -> Vec<OrderKey> {
     let days = |&at: &usize| {
         (at, Profile::new(clues.profiles[at].texts().map(|(row, text)| (row, kind::day(text))), clues.rows))
     };
     let is_dated = |&&at: &&usize| clues.is_date(at) && clues.profiles[at].fill() > FEW;
-    let search = Search { clues, columns, days: columns.iter().filter(is_dated).map(days).collect() };
+    let search = KeySearch { clues, columns, days: columns.iter().filter(is_dated).map(days).collect() };
     let given = clues.with_role(Role::Transaction);
     if !given.is_empty() {
-        return vec![Key { doubt: None, is_borne_out: true, ..search.weigh(given) }];
+        return vec![OrderKey { doubt: None, is_borne_out: true, ..search.weigh(given) }];
     }
     let singles = clues.free.iter().filter(|&at| columns.contains(at) && search.may_be_id(*at));
     let mut keys: Vec<_> = singles.map(|&at| search.weigh(vec![at])).collect();
@@ -86,16 +86,16 @@ pub fn keys(clues: &Clues, columns: &[usize]) -> Vec<Key> {
     search.compare(keys)
 }
 
-impl Search<'_> {
+impl KeySearch<'_> {
     fn may_be_id(&self, at: usize) -> bool {
         let (clues, profile) = (self.clues, &self.clues.profiles[at]);
         let name = clues.names[at];
         let is_small = clues.rows < MANY_ROWS;
         let is_varied = profile.distinct() >= if is_small { 2 } else { SEVERAL / 2 };
         match profile.kind {
-            Kind::List | Kind::Decimal => false,
+            CellKind::List | CellKind::Decimal => false,
             _ if name.as_id() > 1 => {
-                !profile.has_marks() || is_small && profile.kind == Kind::Whole || name.has(ID)
+                !profile.has_marks() || is_small && profile.kind == CellKind::Whole || name.has(ID)
             }
             _ if clues.given.layout.is_some() && clues.free.len() <= 2 => {
                 at == clues.free[0] || profile.is_coded()
@@ -107,12 +107,14 @@ impl Search<'_> {
             {
                 false
             }
-            Kind::Words => profile.is_coded() || profile.distinct() >= 2 * SEVERAL || self.columns.len() <= 3,
+            CellKind::Words => {
+                profile.is_coded() || profile.distinct() >= 2 * SEVERAL || self.columns.len() <= 3
+            }
             _ => true,
         }
     }
 
-    fn weigh(&self, columns: Vec<usize>) -> Key {
+    fn weigh(&self, columns: Vec<usize>) -> OrderKey {
         let clues = self.clues;
         let (id, name) = (&clues.profiles[columns[0]], clues.names[columns[0]]);
         let grouping = columns[1..].iter().fold(Grouping::by(id), |all, &at| all.and(&clues.profiles[at]));
@@ -159,7 +161,7 @@ impl Search<'_> {
                 (spans_days, SPANS_DAYS),
                 (grouping.later > LARGE_BASKET * grouping.groups, HUGE_GROUPS),
                 (is_even, EVEN_GROUPS),
-                (id.kind == Kind::Date && columns.len() == 1, ONLY_A_DAY),
+                (id.kind == CellKind::Date && columns.len() == 1, ONLY_A_DAY),
                 (is_sparse, OFTEN_MISSING),
                 (never_repeats, NEVER_REPEATS),
             ]);
@@ -182,25 +184,25 @@ impl Search<'_> {
             _ => is_sparse.then_some(GAPS),
         };
         let is_borne_out = is_in_runs || fixes_time || !fixed.is_empty() || name.as_id() > 1;
-        Key { columns, fills_down, grouping, score, doubt, is_borne_out }
+        OrderKey { columns, fills_down, grouping, score, doubt, is_borne_out }
     }
 
     /// The key joined with the date, if its ids start again each day.
-    fn with_date(&self, key: &Key) -> Option<Key> {
+    fn with_date(&self, key: &OrderKey) -> Option<OrderKey> {
         let id = &self.clues.profiles[key.columns[0]];
         let holds = |(_, days): &(usize, Profile)| key.grouping.agreement(days).holds();
         let (date, _) = self.days.iter().find(|(at, _)| self.clues.roles[*at] != Some(Role::Ignored))?;
-        let needs_date = id.kind == Kind::Time || !self.days.iter().any(holds);
+        let needs_date = id.kind == CellKind::Time || !self.days.iter().any(holds);
         needs_date.then(|| self.weigh(vec![key.columns[0], *date])).filter(|finer| finer.grouping.later > 0)
     }
 
     /// The key joined with a store or a till, if each has ids of its own.
-    fn with_place(&self, key: &Key) -> Option<Key> {
+    fn with_place(&self, key: &OrderKey) -> Option<OrderKey> {
         let clues = self.clues;
         let divide = |&at: &usize| {
             let (profile, is_named) = (&clues.profiles[at], clues.names[at].is(PLACE, ID | NAME));
             let is_few =
-                profile.fill() > NEARLY_ALL && profile.variety() <= HALF && profile.kind != Kind::Decimal;
+                profile.fill() > NEARLY_ALL && profile.variety() <= HALF && profile.kind != CellKind::Decimal;
             let may_divide = is_named || is_few && !key.grouping.is_in_runs();
             if !may_divide
                 || clues.roles[at] == Some(Role::Ignored)
@@ -229,18 +231,18 @@ impl Search<'_> {
     }
 
     /// Keeps one of the keys that group the rows alike, and marks down those that another divides.
-    fn compare(&self, mut keys: Vec<Key>) -> Vec<Key> {
-        let is_named = |key: &Key| self.clues.names[key.columns[0]].is_order();
-        let is_dated = |key: &Key| self.clues.profiles[key.columns[0]].kind.is_moment();
+    fn compare(&self, mut keys: Vec<OrderKey>) -> Vec<OrderKey> {
+        let is_named = |key: &OrderKey| self.clues.names[key.columns[0]].is_order();
+        let is_dated = |key: &OrderKey| self.clues.profiles[key.columns[0]].kind.is_moment();
         keys.sort_by_key(|key| {
             (key.doubt.is_some(), !is_named(key), is_dated(key), key.fills_down, -key.score)
         });
-        let mut kept: Vec<Key> = Vec::new();
+        let mut kept: Vec<OrderKey> = Vec::new();
         for key in keys {
-            let extends = |other: &Key| {
+            let extends = |other: &OrderKey| {
                 key.columns.starts_with(&other.columns) || other.columns.starts_with(&key.columns)
             };
-            let is_alike = |other: &&mut Key| {
+            let is_alike = |other: &&mut OrderKey| {
                 key.grouping.is_within(&other.grouping)
                     && other.grouping.is_within(&key.grouping)
                     && !extends(other)
@@ -250,8 +252,8 @@ impl Search<'_> {
                 _ => kept.push(key),
             }
         }
-        let is_divided = |key: &Key| {
-            let divides = |finer: &Key| {
+        let is_divided = |key: &OrderKey| {
+            let divides = |finer: &OrderKey| {
                 finer.grouping.later >= key.grouping.later.min(SEVERAL) / 2
                     && finer.grouping.later > 0
                     && finer.grouping.groups > key.grouping.groups

@@ -5,7 +5,7 @@ use crate::read::value;
 use std::hash::{BuildHasher, Hasher};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum CellKind {
     Whole,
     Decimal,
     Date,
@@ -20,7 +20,7 @@ pub enum Kind {
     List,
 }
 
-impl Kind {
+impl CellKind {
     pub fn of(text: &str) -> Self {
         if text.starts_with(LIST) {
             return Self::List;
@@ -93,12 +93,12 @@ fn is_date(text: &str) -> bool {
 
 /// A hash of what values of one type have in common: the same for all numbers, for all dates, and for
 /// `T1` and `T25`. Plain words have none.
-pub fn pattern(text: &str, kind: Kind) -> Option<u64> {
+pub fn pattern(text: &str, kind: CellKind) -> Option<u64> {
     let is_hex = || text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
     let text = match kind {
-        Kind::Whole | Kind::Decimal => "0",
-        Kind::Date | Kind::Timestamp | Kind::Time => "0:0",
-        Kind::Code if is_hex() => "0x0",
+        CellKind::Whole | CellKind::Decimal => "0",
+        CellKind::Date | CellKind::Timestamp | CellKind::Time => "0:0",
+        CellKind::Code if is_hex() => "0x0",
         _ if value::bracketed(text).is_some() => "[0]",
         _ if text.bytes().any(|byte| byte.is_ascii_digit()) => text,
         _ => return None,

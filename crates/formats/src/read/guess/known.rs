@@ -1,8 +1,8 @@
 //! Finds the rows of a file whose layout and roles are known.
 
-use super::kind::Kind;
+use super::kind::CellKind;
 use super::profile::Profile;
-use super::rows::Rows;
+use super::rows::Framing;
 use super::sample::{Reach, Record, Sample};
 use super::{MISSING, decimal_mark};
 use crate::read::format::Source;
@@ -33,9 +33,10 @@ pub fn frame<'a>(
         options.skip_rows = header.filter(|header| known(header) > 0).map(|header| header.position);
     }
     let mut notes = Vec::new();
-    let (rows, sample) = Rows::find(source, options, &mut notes, work)?;
+    let (rows, sample) = Framing::find(source, options, &mut notes, work)?;
     let (columns, records) = rows.data(&sample)?;
     let profiles = Profile::all(&records, columns.len(), &options.missing);
-    let has_lists = layout == Layout::Baskets && profiles.iter().any(|profile| profile.kind == Kind::List);
+    let has_lists =
+        layout == Layout::Baskets && profiles.iter().any(|profile| profile.kind == CellKind::List);
     Ok((rows.frame(columns, layout, has_lists, decimal_mark(&profiles)), notes))
 }

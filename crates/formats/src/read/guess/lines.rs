@@ -2,9 +2,9 @@
 
 use super::candidate::{Candidate, points};
 use super::clues::{Clues, SEVERAL};
-use super::keys::{Key, keys};
-use super::kind::Kind;
-use super::products::{Product, products};
+use super::keys::{OrderKey, keys};
+use super::kind::CellKind;
+use super::products::{ProductColumns, products};
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL};
 use super::words::{
     CATEGORY, CONTEXT, COUNT, DATE, ID, ITEM, LINE, LIST, MEASURE, NAME, ORDER, PLACE, QUANTITY, UNKNOWN,
@@ -55,7 +55,7 @@ pub fn candidates(clues: &Clues) -> Vec<Candidate> {
     all
 }
 
-fn weigh(clues: &Clues, key: &Key, product: &Product, columns: &[usize]) -> Option<Candidate> {
+fn weigh(clues: &Clues, key: &OrderKey, product: &ProductColumns, columns: &[usize]) -> Option<Candidate> {
     let (grouping, items) = (&key.grouping, &clues.profiles[product.item]);
     let is_chosen = clues.given.item_column.is_some() || clues.names[product.item].as_item() > 1;
     let is_fixed = |at: usize| grouping.later > 0 && grouping.agreement(&clues.profiles[at]).holds();
@@ -71,8 +71,9 @@ fn weigh(clues: &Clues, key: &Key, product: &Product, columns: &[usize]) -> Opti
         is_varied && is_spare(at) && Some(at) != quantity && !product.explains(at) && !is_fixed(at)
     };
     let loose = || columns.iter().filter(|&&at| is_loose(at)).map(|&at| &clues.profiles[at]);
-    let categories =
-        loose().filter(|it| matches!(it.kind, Kind::Words | Kind::Code) && it.variety() <= HALF).count();
+    let categories = loose()
+        .filter(|it| matches!(it.kind, CellKind::Words | CellKind::Code) && it.variety() <= HALF)
+        .count();
     let numbers = loose().filter(|it| it.kind.is_number()).count();
     let (repeats, is_avoided) = grouping.repeats(items);
     let is_related =
@@ -107,12 +108,12 @@ fn weigh(clues: &Clues, key: &Key, product: &Product, columns: &[usize]) -> Opti
 }
 
 /// What calls for a question about the item, where the user has said nothing.
-fn doubt(clues: &Clues, key: &Key, product: &Product) -> Option<&'static str> {
+fn doubt(clues: &Clues, key: &OrderKey, product: &ProductColumns) -> Option<&'static str> {
     let (given, items) = (clues.given, &clues.profiles[product.item]);
     let is_bare = !clues.has_header && given.delimiter.as_deref() == Some("space");
     match () {
         _ if given.layout.is_some() || given.item_column.is_some() => None,
-        _ if is_bare && items.kind == Kind::Whole => {
+        _ if is_bare && items.kind == CellKind::Whole => {
             Some("Numbers between spaces may be baskets of one length")
         }
         _ if clues.rows < SEVERAL || clues.names[key.columns[0]].as_id() > 1 => None,
@@ -122,7 +123,7 @@ fn doubt(clues: &Clues, key: &Key, product: &Product) -> Option<&'static str> {
 
 /// The column that is named as the quantity, or else that behaves so: mostly 1, seldom 0, and not the
 /// line's position, nor anything that the order or the product fixes.
-fn quantity(clues: &Clues, key: &Key, spare: &[usize], product: &Product) -> Option<usize> {
+fn quantity(clues: &Clues, key: &OrderKey, spare: &[usize], product: &ProductColumns) -> Option<usize> {
     let rank = |at: usize| {
         let (name, profile) = (clues.names[at], &clues.profiles[at]);
         let is_named = name.has(QUANTITY) && !name.has(UNSOLD) || name.is(COUNT, ITEM);
@@ -155,7 +156,7 @@ fn quantity(clues: &Clues, key: &Key, spare: &[usize], product: &Product) -> Opt
 }
 
 /// The date and the places that would show ids to start again further on in the file.
-fn witnesses(clues: &Clues, key: &Key, columns: &[usize]) -> Vec<usize> {
+fn witnesses(clues: &Clues, key: &OrderKey, columns: &[usize]) -> Vec<usize> {
     let is_unproven = |&&at: &&usize| {
         let (profile, agreement) = (&clues.profiles[at], key.grouping.agreement(&clues.profiles[at]));
         let is_place = clues.names[at].is(PLACE, ID | NAME);

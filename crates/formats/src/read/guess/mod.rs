@@ -39,9 +39,9 @@ use basketry_engine::page::Note;
 use candidate::{Candidate, ambiguous, doubt, question};
 use clues::{Clues, MANY_ROWS, SEVERAL};
 use grouping::Grouping;
-use kind::Kind;
+use kind::CellKind;
 use profile::{FEW, Profile};
-use rows::Rows;
+use rows::Framing;
 use sample::{LIST, Reach, Record, Sample};
 
 const MISSING: [&str; 5] = ["?", "NaN", "nan", "NULL", "#N/A"];
@@ -76,7 +76,7 @@ pub fn structure(
         options.missing = MISSING.map(str::to_owned).to_vec();
     }
     let mut notes = Vec::new();
-    let (rows, mut sample) = Rows::find(source, options, &mut notes, work)?;
+    let (rows, mut sample) = Framing::find(source, options, &mut notes, work)?;
     let mut layouts = options.layouts()?;
     if let Some(implied) = rows.layout.filter(|implied| layouts.contains(implied)) {
         layouts = vec![implied];
@@ -115,7 +115,7 @@ pub fn structure(
         options.missing = missing;
         complete(&clues, &reading, options, &mut notes)?;
         let has_lists = reading.layout == Layout::Baskets
-            && reading.item.is_some_and(|at| profiles[at].kind == Kind::List);
+            && reading.item.is_some_and(|at| profiles[at].kind == CellKind::List);
         if has_lists && given.missing.is_empty() {
             options.missing = vec![String::new()];
         }

@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::clues::Clues;
 use super::grouping::Grouping;
-use super::kind::Kind;
+use super::kind::CellKind;
 use super::profile::{FEW, NEARLY_ALL};
 use super::words::{DATE, ID, ITEM, LINE, ORDER, PERSON, PLACE, mentions};
 use crate::read::options::{ATTRIBUTE_COLUMN, Layout};
@@ -61,7 +61,7 @@ pub fn time(clues: &Clues, reading: &Candidate, orders: Option<&Grouping>) -> Ve
     }
     let has_clock = |at: usize| clues.profiles[at].share(|text| !is_midnight(text)) > 0.0;
     let Some(date) = rivals.into_iter().min_by_key(|&at| !has_clock(at)) else { return Vec::new() };
-    let is_clock = |&at: &usize| clues.profiles[at].kind == Kind::Time && claim(at).is_some();
+    let is_clock = |&at: &usize| clues.profiles[at].kind == CellKind::Time && claim(at).is_some();
     let clock = columns().filter(is_clock).min_by_key(|at| at.abs_diff(date));
     [date].into_iter().chain(clock.filter(|_| !has_clock(date))).collect()
 }

@@ -3,9 +3,9 @@
 use super::candidate::points;
 use super::clues::{Clues, MANY_ROWS, SEVERAL};
 use super::grouping::Grouping;
-use super::kind::Kind;
+use super::kind::CellKind;
 use super::profile::{HALF, MOST, NEARLY_ALL, share};
-use super::separators::Listing;
+use super::separators::CellList;
 use super::words::{CATEGORY, LIST};
 
 // The evidence for an item column, and its points. The column's name adds more.
@@ -22,7 +22,7 @@ const NEVER_REPEATS: i32 = -3;
 /// A column is skewed if two rows agree this many times as often as they would with even shares.
 const SKEW: f64 = 1.3;
 
-pub struct Product {
+pub struct ProductColumns {
     pub item: usize,
     pub score: i32,
     /// The columns that identify the same products, such as a code beside a name.
@@ -33,7 +33,7 @@ pub struct Product {
     pub prices: Vec<usize>,
 }
 
-impl Product {
+impl ProductColumns {
     pub fn explains(&self, at: usize) -> bool {
         at == self.item
             || [&self.codes, &self.levels, &self.prices].iter().any(|columns| columns.contains(&at))
@@ -41,7 +41,7 @@ impl Product {
 }
 
 /// The columns that may hold the items. Of a name and its codes, only the name is among them.
-pub fn products(clues: &Clues, columns: &[usize]) -> Vec<Product> {
+pub fn products(clues: &Clues, columns: &[usize]) -> Vec<ProductColumns> {
     if let Some(item) = clues.given_item() {
         return vec![weigh(clues, item, columns)];
     }
@@ -56,19 +56,19 @@ pub fn products(clues: &Clues, columns: &[usize]) -> Vec<Product> {
     }
     all.sort_by_key(|product| {
         let (name, profile) = (clues.names[product.item], &clues.profiles[product.item]);
-        let is_name = profile.kind == Kind::Words && !name.has(CATEGORY) && profile.fill() > NEARLY_ALL;
+        let is_name = profile.kind == CellKind::Words && !name.has(CATEGORY) && profile.fill() > NEARLY_ALL;
         (
             !is_name,
             -name.as_item(),
-            profile.kind == Kind::Whole,
+            profile.kind == CellKind::Whole,
             -product.score,
             usize::MAX - profile.distinct(),
         )
     });
-    let mut kept: Vec<Product> = Vec::new();
+    let mut kept: Vec<ProductColumns> = Vec::new();
     for product in all {
         // A product's variants have codes of their own, and its name is still the item.
-        let is_same = |name: &&mut Product| {
+        let is_same = |name: &&mut ProductColumns| {
             let is_named = clues.names[name.item].as_item() >= clues.names[product.item].as_item().max(4);
             name.codes.contains(&product.item)
                 || product.codes.contains(&name.item)
@@ -84,9 +84,9 @@ pub fn products(clues: &Clues, columns: &[usize]) -> Vec<Product> {
 
 fn may_be_item(clues: &Clues, at: usize) -> bool {
     let (name, profile) = (clues.names[at], &clues.profiles[at]);
-    let is_list = || Listing::of(profile, false).is_some_and(|listing| listing.is_plain);
+    let is_list = || CellList::of(profile, false).is_some_and(|listing| listing.is_plain);
     match profile.kind {
-        Kind::Decimal | Kind::Date | Kind::Timestamp | Kind::Time | Kind::List => false,
+        CellKind::Decimal | CellKind::Date | CellKind::Timestamp | CellKind::Time | CellKind::List => false,
         _ if clues.given.layout.is_some() && clues.free.len() <= 2 => true,
         _ if profile.has_marks() && (name.as_item() < 2 || profile.distinct() > 1 && clues.rows > 2) => false,
         _ if name.as_item() > 1 => !(name.has(LIST) && is_list()),
@@ -99,7 +99,7 @@ fn may_be_item(clues: &Clues, at: usize) -> bool {
     }
 }
 
-fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> Product {
+fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> ProductColumns {
     let (name, profile) = (clues.names[item], &clues.profiles[item]);
     let (grouping, mut fixes_time) = (Grouping::by(profile), false);
     // In a currency with no cents, a line's total looks like a code, but goes with the product and its quantity.
@@ -114,8 +114,10 @@ fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> Product {
         let is_twin = agreement.holds() && name.as_item() > 1 && clues.names[at].as_item() > 1;
         match other.kind {
             kind if kind.is_moment() => fixes_time |= agreement.is_fixed(),
-            Kind::Decimal if agreement.is_at_least(HALF) => prices.push(at),
-            Kind::Whole if !agreement.holds() && !clues.is_tally(at) && is_total(other) => prices.push(at),
+            CellKind::Decimal if agreement.is_at_least(HALF) => prices.push(at),
+            CellKind::Whole if !agreement.holds() && !clues.is_tally(at) && is_total(other) => {
+                prices.push(at)
+            }
             _ if !agreement.is_at_least(NEARLY_ALL) && !is_twin => {}
             _ if is_as_varied => codes.push(at),
             _ => levels.push(at),
@@ -130,5 +132,5 @@ fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> Product {
             (fixes_time, FIXES_THE_TIME),
             (profile.is_unique() && (clues.rows >= MANY_ROWS || profile.counts_rows()), NEVER_REPEATS),
         ]);
-    Product { item, score, codes, levels, prices }
+    ProductColumns { item, score, codes, levels, prices }
 }

@@ -1,6 +1,6 @@
 //! What the sample shows of each column, and of how the cells of several lie.
 
-use super::kind::{Kind, pattern};
+use super::kind::{CellKind, pattern};
 use super::sample::{LIST, Record};
 use crate::read::value;
 use foldhash::{HashMap, HashSet};
@@ -23,7 +23,7 @@ pub struct Profile<'a> {
     /// The distinct values, each with how often it occurs.
     pub values: Vec<(&'a str, usize)>,
     pub rows: usize,
-    pub kind: Kind,
+    pub kind: CellKind,
     /// The pattern that nearly all values have.
     pub pattern: Option<u64>,
 }
@@ -38,25 +38,25 @@ impl<'a> Profile<'a> {
             cells.push((row, place));
         }
         // Some hundred values show a column's kind as well as all do.
-        let (mut kinds, mut patterns) = ([0; Kind::List as usize + 1], HashMap::default());
+        let (mut kinds, mut patterns) = ([0; CellKind::List as usize + 1], HashMap::default());
         for &(text, count) in values.iter().step_by(values.len() / 100 + 1) {
-            let kind = Kind::of(text);
+            let kind = CellKind::of(text);
             kinds[kind as usize] += count;
             *patterns.entry(pattern(text, kind)).or_insert(0) += count;
         }
         let is_usual = |count| share(count, kinds.iter().sum()) >= NEARLY_ALL;
-        let are = |these: &[Kind]| is_usual(these.iter().map(|&kind| kinds[kind as usize]).sum());
-        let has = |kind: Kind| kinds[kind as usize] > 0;
+        let are = |these: &[CellKind]| is_usual(these.iter().map(|&kind| kinds[kind as usize]).sum());
+        let has = |kind: CellKind| kinds[kind as usize] > 0;
         let kind = match () {
-            _ if values.iter().any(|(text, _)| text.starts_with(LIST)) => Kind::List,
-            _ if are(&[Kind::Date]) => Kind::Date,
-            _ if are(&[Kind::Time]) => Kind::Time,
-            _ if are(&[Kind::Date, Kind::Timestamp]) => Kind::Timestamp,
-            _ if are(&[Kind::Whole, Kind::Decimal]) && has(Kind::Decimal) => Kind::Decimal,
+            _ if values.iter().any(|(text, _)| text.starts_with(LIST)) => CellKind::List,
+            _ if are(&[CellKind::Date]) => CellKind::Date,
+            _ if are(&[CellKind::Time]) => CellKind::Time,
+            _ if are(&[CellKind::Date, CellKind::Timestamp]) => CellKind::Timestamp,
+            _ if are(&[CellKind::Whole, CellKind::Decimal]) && has(CellKind::Decimal) => CellKind::Decimal,
             // A number or a code may look like a date by chance.
-            _ if are(&[Kind::Whole, Kind::Date]) => Kind::Whole,
-            _ if are(&[Kind::Whole, Kind::Date, Kind::Code]) => Kind::Code,
-            _ => Kind::Words,
+            _ if are(&[CellKind::Whole, CellKind::Date]) => CellKind::Whole,
+            _ if are(&[CellKind::Whole, CellKind::Date, CellKind::Code]) => CellKind::Code,
+            _ => CellKind::Words,
         };
         let pattern = patterns.into_iter().find(|&(_, count)| is_usual(count)).and_then(|(it, _)| it);
         Self { cells, values, rows, kind, pattern }
@@ -115,7 +115,8 @@ impl<'a> Profile<'a> {
 
     /// Whether the values look like ids: whole numbers, or codes.
     pub fn is_coded(&self) -> bool {
-        matches!(self.kind, Kind::Whole | Kind::Code) || self.kind == Kind::Words && self.pattern.is_some()
+        matches!(self.kind, CellKind::Whole | CellKind::Code)
+            || self.kind == CellKind::Words && self.pattern.is_some()
     }
 
     pub fn is_unique(&self) -> bool {
@@ -142,7 +143,7 @@ impl<'a> Profile<'a> {
         let follows = |pair: &[(&str, usize)]| {
             pair[0].0.parse::<u64>().is_ok_and(|n| pair[1].0.parse() == Ok(n.wrapping_add(1)))
         };
-        self.kind == Kind::Whole && self.is_unique() && self.values.windows(2).all(follows)
+        self.kind == CellKind::Whole && self.is_unique() && self.values.windows(2).all(follows)
     }
 
     /// Whether nearly all values are the usual marks, such as yes and no.

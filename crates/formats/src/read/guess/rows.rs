@@ -14,7 +14,7 @@ use basketry_engine::dataset::normalize;
 use basketry_engine::page::Note;
 use foldhash::HashSet;
 
-pub struct Rows {
+pub struct Framing {
     /// How many lines or rows come before the data.
     pub first_row: usize,
     /// The layout that the format implies.
@@ -26,7 +26,7 @@ pub struct Rows {
     has_utilities: bool,
 }
 
-impl Rows {
+impl Framing {
     /// Settles `skip_rows` and `header`, and takes the first rows after them.
     pub fn find(
         source: &mut dyn Source,

@@ -1,7 +1,7 @@
 //! Some rows of a source, as text.
 
 use crate::read::block::{Block, LIST_MARK, Row};
-use crate::read::format::{Scan, Sink, Source};
+use crate::read::format::{BlockSink, Scan, Source};
 use crate::read::options::Options;
 use crate::read::{limits, value};
 use basketry_base::budget::{Reservation, Work};
@@ -186,7 +186,7 @@ impl Sample {
     }
 }
 
-impl Sink for Mutex<Sample> {
+impl BlockSink for Mutex<Sample> {
     fn add(&self, _worker: usize, block: &Block) -> Result<()> {
         let mut sample = self.lock();
         for row in block.rows().filter(|row| !row.is_blank()) {

@@ -1,6 +1,6 @@
 //! What separates the cells of a row, and the items in a cell.
 
-use super::kind::Kind;
+use super::kind::CellKind;
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL, Profile, SOME, share};
 use crate::read::block::{Block, line_ends};
 use crate::read::format::Splitter;
@@ -109,19 +109,19 @@ fn mixing(texts: &[&str], separator: char) -> f64 {
 
 /// How the cells of a column list several values.
 #[derive(Clone, Copy)]
-pub struct Listing {
+pub struct CellList {
     pub separator: u8,
     /// Whether the values alone show it: lists differ in length, and share their items.
     pub is_plain: bool,
 }
 
-impl Listing {
+impl CellList {
     /// `is_expected` says that the column's name, or a parameter, suggests lists.
     pub fn of(column: &Profile, is_expected: bool) -> Option<Self> {
         let holding = |separator: u8| column.share(|cell| cell.as_bytes().contains(&separator));
         let is_bracketed = column.share(|cell| value::bracketed(cell).is_some()) > NEARLY_ALL;
         let is_number = || !is_expected && column.share(|cell| value::any_number(cell).is_some()) == 1.0;
-        if !is_bracketed && (column.kind.is_moment() || column.kind == Kind::List || is_number()) {
+        if !is_bracketed && (column.kind.is_moment() || column.kind == CellKind::List || is_number()) {
             return None;
         }
         let cells: Vec<_> = column.values.iter().map(|&(text, _)| text).collect();

@@ -4,7 +4,7 @@ use super::candidate::Candidate;
 use super::clues::{Clues, SEVERAL};
 use super::details;
 use super::grouping::Grouping;
-use super::kind::{self, Kind};
+use super::kind::{self, CellKind};
 use super::profile::{MOST, NEARLY_ALL};
 use super::words::{COUNT, ID, INDEX, MEASURE, QUANTITY, VOID};
 use crate::read::options::{Layout, Options, Role};
@@ -19,7 +19,7 @@ const LONGEST_VALUE: usize = 200;
 /// values are distinct and `may_be_first`. It is none of the `items`, which are in rising order.
 pub fn id_column(clues: &Clues, may_be_first: impl Fn(usize) -> bool, items: &[usize]) -> Vec<usize> {
     let spare =
-        clues.free_where(|at| items.binary_search(&at).is_err() && clues.profiles[at].kind != Kind::List);
+        clues.free_where(|at| items.binary_search(&at).is_err() && clues.profiles[at].kind != CellKind::List);
     if !clues.given.transaction_column.is_empty() || spare.len() + items.len() < 2 {
         return Vec::new();
     }
@@ -51,7 +51,7 @@ pub fn with_repeats(clues: &Clues, plain: Candidate) -> Vec<Candidate> {
         let is_only_other =
             plain.item.is_some() && plain.sides == [at] && plain.key.is_empty() && !name.is_known();
         (name.is(COUNT, 0) || is_only_other)
-            && profile.kind == Kind::Whole
+            && profile.kind == CellKind::Whole
             && profile.fill() == 1.0
             && !plain.key.contains(&at)
     };
@@ -150,7 +150,7 @@ fn is_attribute(clues: &Clues, at: usize, orders: Option<&Grouping>) -> bool {
     // With no two lines of one order in the sample, a column may as well describe the item.
     let is_tested = orders.is_none_or(|orders| orders.later > 0);
     (clues.is_context(at) || is_few && is_tested && !is_other)
-        && matches!(profile.kind, Kind::Whole | Kind::Date | Kind::Code | Kind::Words)
+        && matches!(profile.kind, CellKind::Whole | CellKind::Date | CellKind::Code | CellKind::Words)
         && profile.values.iter().all(|(text, _)| text.len() <= LONGEST_VALUE)
         && orders.is_none_or(|orders| orders.agreement(profile).holds())
 }

@@ -2,9 +2,9 @@
 
 use super::candidate::{Candidate, points};
 use super::clues::{Clues, MANY_ROWS, SEVERAL};
-use super::kind::Kind;
+use super::kind::CellKind;
 use super::profile::{HALF, MOST};
-use super::separators::Listing;
+use super::separators::CellList;
 use super::sides::{id_column, with_repeats};
 use super::words::ID;
 use crate::read::options::{Layout, SPLIT_COLUMN};
@@ -18,7 +18,7 @@ const TWO_COLUMNS: i32 = -1;
 pub fn candidates(clues: &Clues) -> Result<Vec<Candidate>> {
     let key = id_column(clues, |_| false, &[]);
     let given = clues.columns.find_all(&clues.given.split_column, &SPLIT_COLUMN)?;
-    let listing = |at: usize| Listing::of(&clues.profiles[at], given.contains(&at));
+    let listing = |at: usize| CellList::of(&clues.profiles[at], given.contains(&at));
     // One who names the layout gets each cell as it is.
     let may_split = given.is_empty() && clues.given.layout.is_none();
     let mut split =
@@ -30,7 +30,7 @@ pub fn candidates(clues: &Clues) -> Result<Vec<Candidate>> {
     let is_open_ended = |at: usize| {
         let (name, profile) = (clues.names[at], &clues.profiles[at]);
         match profile.kind {
-            Kind::List => true,
+            CellKind::List => true,
             _ if edges
                 .iter()
                 .any(|(name, _)| name.to_lowercase() == clues.columns.name(at).to_lowercase()) =>
@@ -41,7 +41,7 @@ pub fn candidates(clues: &Clues) -> Result<Vec<Candidate>> {
             _ if clues.rows < MANY_ROWS => false,
             _ if name.is_order() && name.has(ID) && profile.distinct() > SEVERAL => true,
             _ if profile.distinct() < MANY_ROWS / 2 => false,
-            Kind::Whole => profile.counts_rows() || name.as_id() > 0 && profile.variety() > HALF,
+            CellKind::Whole => profile.counts_rows() || name.as_id() > 0 && profile.variety() > HALF,
             _ => profile.variety() > HALF && profile.share(|text| value::any_number(text).is_some()) < MOST,
         }
     };

@@ -5,7 +5,7 @@ use super::clues::Clues;
 use super::grouping::Grouping;
 use super::profile::{HALF, MOST, NEARLY_ALL, SOME, share};
 use super::words::{CATEGORY, COUNT, DATE, ID, ITEM, LINE, ORDER, PERSON, QUANTITY, mentions};
-use crate::read::money::{self, Decimal, Spelling};
+use crate::read::money::{self, Notation, Numeral};
 use crate::read::options::{DecimalMark, QUANTITY_COLUMN};
 use crate::read::plan::Worth;
 use crate::read::value;
@@ -109,7 +109,7 @@ fn amounts(clues: &Clues, at: usize, orders: &Grouping) -> Option<Amounts> {
         |mark| Vec::from_iter(profile.values.iter().map(|(text, _)| money::amount(text.as_bytes(), mark)));
     let mut values = read(DecimalMark::Point);
     let [point, comma, doubtful_point, doubtful_comma] =
-        [Spelling::Point, Spelling::Comma, Spelling::DoubtfulPoint, Spelling::DoubtfulComma]
+        [Notation::Point, Notation::Comma, Notation::DoubtfulPoint, Notation::DoubtfulComma]
             .map(|spelling| values.iter().flatten().any(|&(_, own)| own == spelling));
     let delimiter = clues.given.delimiter.as_deref();
     let is_doubtful = doubtful_point && delimiter.is_some() || doubtful_comma && delimiter != Some(",");
@@ -121,7 +121,7 @@ fn amounts(clues: &Clues, at: usize, orders: &Grouping) -> Option<Amounts> {
     }
     let mut by_row = vec![None; clues.rows];
     for &(row, place) in &profile.cells {
-        by_row[row] = values[place].and_then(|(amount, _)| Some(Money(amount.times(Decimal::ONE)?).to_f64()));
+        by_row[row] = values[place].and_then(|(amount, _)| Some(Money(amount.times(Numeral::ONE)?).to_f64()));
     }
     let part = |test: fn(f64) -> bool| {
         share(by_row.iter().flatten().filter(|&&it| test(it)).count(), profile.cells.len())

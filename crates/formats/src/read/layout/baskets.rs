@@ -2,12 +2,12 @@
 
 use crate::read::assemble::Collector;
 use crate::read::block::{LIST_MARK, Row};
-use crate::read::money::Decimal;
+use crate::read::money::Numeral;
 use crate::read::options::Role;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use basketry_base::error::Result;
 
-pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
+pub fn read(plan: &ColumnPlan, row: Row, out: &mut Collector) -> Result<()> {
     for (column, cell) in row.filled() {
         // A basket may be longer than any in the sample that the columns came from.
         if plan.roles.get(column).is_none_or(|&role| role == Role::Item) {
@@ -24,7 +24,7 @@ pub fn read_with_utilities(row: Row, column: usize, out: &mut Collector) -> Resu
         let (start, utility) = (out.position(), utilities.next().unwrap_or_default());
         out.add_name(0, row, item)?;
         if out.position() > start {
-            out.part.amounts.push(out.till.read(utility, Decimal::ONE))?;
+            out.part.amounts.push(out.till.read(utility, Numeral::ONE))?;
         }
     }
     Ok(())

@@ -3,9 +3,9 @@
 use super::is_dropped;
 use crate::read::assemble::{Collector, Quantity};
 use crate::read::block::{Cell, Row};
-use crate::read::money::Decimal;
+use crate::read::money::Numeral;
 use crate::read::notes::Event;
-use crate::read::plan::{Plan, Worth};
+use crate::read::plan::{ColumnPlan, Worth};
 use crate::read::value;
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
@@ -13,7 +13,12 @@ use basketry_engine::dataset::normalize;
 /// `run` is the first line of the group that is being read. Lines with the same id and attributes
 /// extend it, so an id is cleaned and looked up once for each run and not for each line.
 #[inline]
-pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut Collector) -> Result<()> {
+pub fn read<'a>(
+    plan: &ColumnPlan,
+    row: Row<'a>,
+    run: &mut Option<Row<'a>>,
+    out: &mut Collector,
+) -> Result<()> {
     let extends =
         run.is_some_and(|first| are_alike(first, row, &plan.keys) && are_alike(first, row, &plan.attributes));
     // The id comes first: lines below may take it, even if this one is dropped.
@@ -58,7 +63,7 @@ pub fn read<'a>(plan: &Plan, row: Row<'a>, run: &mut Option<Row<'a>>, out: &mut 
 
 /// Adds the line's product with its votes and its value, and then what `keep_column` adds, which has neither.
 #[inline]
-fn add_with_details(plan: &Plan, row: Row, quantity: f64, out: &mut Collector) -> Result<()> {
+fn add_with_details(plan: &ColumnPlan, row: Row, quantity: f64, out: &mut Collector) -> Result<()> {
     let start = out.position();
     let coded;
     let known: &[u32] = match (plan.item, plan.code) {
@@ -78,7 +83,7 @@ fn add_with_details(plan: &Plan, row: Row, quantity: f64, out: &mut Collector) -
                 .flaw("lists several items, but has one value")
                 .hint("Give each item a line of its own, or leave the value out with `ignore_column`."));
         }
-        let factor = if matches!(worth, Worth::Price(_)) { Decimal::of(quantity) } else { Decimal::ONE };
+        let factor = if matches!(worth, Worth::Price(_)) { Numeral::of(quantity) } else { Numeral::ONE };
         let amount = out.till.read(row.cell(worth.column()).bytes(), factor);
         out.part.amounts.push(amount)?;
     }
@@ -109,7 +114,7 @@ fn drop_line(reason: Event, out: &mut Collector) -> Result<()> {
 
 /// A line's quantity, which is 1 if it is missing or no number.
 #[inline(always)]
-fn quantity(plan: &Plan, row: Row, cell: Cell, out: &mut Collector) -> Result<f64> {
+fn quantity(plan: &ColumnPlan, row: Row, cell: Cell, out: &mut Collector) -> Result<f64> {
     // Most are one digit or two, which a database may follow with `.00`.
     let (count, rest) = match cell.bytes() {
         [tens @ b'0'..=b'9', ones @ b'0'..=b'9', rest @ ..] => ((tens - b'0') * 10 + (ones - b'0'), rest),
@@ -123,7 +128,7 @@ fn quantity(plan: &Plan, row: Row, cell: Cell, out: &mut Collector) -> Result<f6
 }
 
 #[inline(never)]
-fn written_quantity(plan: &Plan, row: Row, cell: Cell, out: &mut Collector) -> Result<f64> {
+fn written_quantity(plan: &ColumnPlan, row: Row, cell: Cell, out: &mut Collector) -> Result<f64> {
     let text = normalize(row.text(cell)?);
     if text.is_empty() || plan.missing.iter().any(|missing| *missing == text) {
         return Ok(1.0);

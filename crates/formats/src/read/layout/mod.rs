@@ -12,12 +12,12 @@ use super::assemble::Collector;
 use super::block::{Block, Row};
 use super::notes::Event;
 use super::options::Layout;
-use super::plan::{Plan, Worth};
+use super::plan::{ColumnPlan, Worth};
 use super::value;
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
 
-pub fn read(plan: &Plan, block: &Block, out: &mut Collector) -> Result<()> {
+pub fn read(plan: &ColumnPlan, block: &Block, out: &mut Collector) -> Result<()> {
     match plan.layout {
         Layout::Baskets if plan.has_only_items => out.add_transactions(block),
         Layout::Baskets if let Some(Worth::Utilities(column)) = plan.worth => {
@@ -35,10 +35,10 @@ pub fn read(plan: &Plan, block: &Block, out: &mut Collector) -> Result<()> {
 
 /// Begins a transaction for each row, and has `read` add its items.
 fn each_transaction(
-    plan: &Plan,
+    plan: &ColumnPlan,
     block: &Block,
     out: &mut Collector,
-    read: impl Fn(&Plan, Row, &mut Collector) -> Result<()>,
+    read: impl Fn(&ColumnPlan, Row, &mut Collector) -> Result<()>,
 ) -> Result<()> {
     each_row(plan, block, out, |row, out| {
         if is_dropped(plan, row) {
@@ -57,7 +57,7 @@ fn each_transaction(
 }
 
 /// How many transactions a row stands for.
-fn repeats(plan: &Plan, row: Row, column: usize) -> Result<u32> {
+fn repeats(plan: &ColumnPlan, row: Row, column: usize) -> Result<u32> {
     let text = normalize(row.text(row.cell(column))?);
     let number = value::number(&text, plan.point).filter(|number| *number >= 0.0 && number.fract() == 0.0);
     // The cast saturates, at a count that no dataset can hold.
@@ -70,7 +70,7 @@ fn repeats(plan: &Plan, row: Row, column: usize) -> Result<u32> {
 }
 
 #[inline(always)]
-fn is_dropped(plan: &Plan, row: Row) -> bool {
+fn is_dropped(plan: &ColumnPlan, row: Row) -> bool {
     let holds = |(column, value): &(usize, String)| {
         str::from_utf8(row.cell(*column).bytes())
             .is_ok_and(|text| value::without_point(&normalize(text)) == value)
@@ -81,7 +81,7 @@ fn is_dropped(plan: &Plan, row: Row) -> bool {
 /// Reads the rows that hold data: not blank ones, totals, or the header again.
 #[inline(never)]
 fn each_row<'a>(
-    plan: &Plan,
+    plan: &ColumnPlan,
     block: &'a Block,
     out: &mut Collector,
     mut read: impl FnMut(Row<'a>, &mut Collector) -> Result<()>,

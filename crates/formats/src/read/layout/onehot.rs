@@ -3,13 +3,13 @@
 use crate::read::assemble::{Collector, Meaning};
 use crate::read::block::{Cell, Row};
 use crate::read::options::Role;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use crate::read::value;
 use basketry_base::error::Result;
 use basketry_engine::dataset::normalize;
 
 #[inline]
-pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
+pub fn read(plan: &ColumnPlan, row: Row, out: &mut Collector) -> Result<()> {
     for (column, cell) in row.filled() {
         // Nearly every cell of a large file says no, in one of these ways.
         let says_no =
@@ -21,7 +21,7 @@ pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
     Ok(())
 }
 
-fn meaning<'a>(plan: &'a Plan, row: Row, column: usize, cell: Cell) -> Result<Meaning<'a>> {
+fn meaning<'a>(plan: &'a ColumnPlan, row: Row, column: usize, cell: Cell) -> Result<Meaning<'a>> {
     let (text, name) = (normalize(row.text(cell)?), plan.columns.label(column));
     let is_marked = if !plan.marks.is_empty() {
         Some(plan.marks.iter().any(|mark| value::without_point(mark) == value::without_point(&text)))

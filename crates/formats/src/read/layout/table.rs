@@ -6,7 +6,7 @@ use crate::read::block::Row;
 use crate::read::notes::Tally;
 use crate::read::options::BINS;
 use crate::read::options::Role;
-use crate::read::plan::Plan;
+use crate::read::plan::ColumnPlan;
 use crate::read::value;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
@@ -17,7 +17,7 @@ const FEW_NUMBERS: usize = 10;
 
 /// Collects bare values, with their column as the scope. [`name_items`] names them once all are known.
 #[inline]
-pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
+pub fn read(plan: &ColumnPlan, row: Row, out: &mut Collector) -> Result<()> {
     row.filled().try_for_each(|(column, cell)| match plan.roles.get(column) {
         Some(Role::Field) => out.add_name(column as u32, row, cell),
         Some(Role::Item) => out.add_names(column as u32, row, cell),
@@ -27,7 +27,7 @@ pub fn read(plan: &Plan, row: Row, out: &mut Collector) -> Result<()> {
 
 /// Turns each worker's values into item names. `uses` counts how often each value occurred.
 pub fn name_items(
-    plan: &Plan,
+    plan: &ColumnPlan,
     items: &mut [Words],
     uses: &[Buffer<u32>],
     tally: &mut Tally,
@@ -55,7 +55,7 @@ pub fn name_items(
 
 /// For each column that is binned, its decimal mark and its bins.
 fn scales(
-    plan: &Plan,
+    plan: &ColumnPlan,
     items: &[Words],
     uses: &[Buffer<u32>],
     work: &Work,

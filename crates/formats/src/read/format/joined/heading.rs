@@ -1,7 +1,7 @@
 //! The names of a file's columns, by which the other files of an archive are matched with it.
 
 use crate::read::block::{Block, Row};
-use crate::read::format::{Scan, Sink, Source};
+use crate::read::format::{BlockSink, Scan, Source};
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
 use parking_lot::Mutex;
@@ -123,7 +123,7 @@ struct HeadingSearch<'a> {
     account: &'a Account,
 }
 
-impl Sink for Mutex<HeadingSearch<'_>> {
+impl BlockSink for Mutex<HeadingSearch<'_>> {
     fn add(&self, _worker: usize, block: &Block) -> Result<()> {
         let search = &mut *self.lock();
         for row in block.rows().filter(|row| !row.is_blank()) {

@@ -4,7 +4,7 @@ mod heading;
 
 use super::archive::unlike;
 use super::input::Members;
-use super::{Format, Input, Scan, Sink, Source};
+use super::{BlockSink, Format, Input, Scan, Source};
 use crate::read::block::Block;
 use crate::read::limits;
 use crate::read::options::{Layout, Options};
@@ -122,12 +122,12 @@ fn in_file(name: &str, error: Error) -> Error {
 
 /// Moves each cell from its column to that column's place.
 struct Reordered<'a> {
-    sink: &'a dyn Sink,
+    sink: &'a dyn BlockSink,
     places: &'a [u32],
     account: &'a Account,
 }
 
-impl Sink for Reordered<'_> {
+impl BlockSink for Reordered<'_> {
     fn add(&self, worker: usize, block: &Block) -> Result<()> {
         self.sink.add(worker, &block.reordered(self.places, self.account)?)
     }
@@ -143,14 +143,14 @@ impl Sink for Reordered<'_> {
 
 /// Numbers each file's tasks on from those of the files before, and limits the size of all together.
 struct Renumbered<'a> {
-    sink: &'a dyn Sink,
+    sink: &'a dyn BlockSink,
     before: AtomicUsize,
     tasks: AtomicUsize,
     unpacked: AtomicU64,
     max_bytes: u64,
 }
 
-impl Sink for Renumbered<'_> {
+impl BlockSink for Renumbered<'_> {
     fn add(&self, worker: usize, block: &Block) -> Result<()> {
         let size = block.size();
         limits::check_unpacked(self.unpacked.fetch_add(size, Relaxed) + size, self.max_bytes)?;

@@ -1,9 +1,9 @@
 //! One column of a row group into the cells of a block.
 
 use super::damaged;
-use super::decoder::Decoder;
-use super::dictionary::{self, Dictionary};
-use super::levels::Levels;
+use super::decoder::PageDecoder;
+use super::dictionary::{self, PageDictionary};
+use super::levels::NestingLevels;
 use super::pages::Pages;
 use crate::read::block::{Block, LIST_MARK, Span};
 use crate::read::format::columnar::{ColumnSource, LINE_MARK};
@@ -36,7 +36,7 @@ impl<'a> Untyped<'a> {
             false => notation.bytes(bytes, cell),
         };
         if dictionary::covers(self.pages.chunk) {
-            let (dictionary, positions) = Dictionary::read(&mut self.pages, bytes)?;
+            let (dictionary, positions) = PageDictionary::read(&mut self.pages, bytes)?;
             return self.with(positions, true, move |&position, cell| {
                 cell.extend_from_slice(dictionary.get(position))
             });
@@ -69,19 +69,19 @@ impl<'a> Untyped<'a> {
         write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
     ) -> Result<Box<dyn ColumnSource + 'a>> {
         let about = self.pages.chunk.column_descr();
-        self.with(Decoder::<T>::new(about.self_type_ptr(), about.max_def_level()), false, write)
+        self.with(PageDecoder::<T>::new(about.self_type_ptr(), about.max_def_level()), false, write)
     }
 
     fn with<T: DataType>(
         self,
-        decoder: Decoder<T>,
+        decoder: PageDecoder<T>,
         has_only_positions: bool,
         write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
     ) -> Result<Box<dyn ColumnSource + 'a>> {
         let Self { pages, is_in_line, step } = self;
         let about = pages.chunk.column_descr();
         let (defined, depth) = (about.max_def_level(), about.max_rep_level());
-        let levels = Levels::new(pages, decoder, has_only_positions, step)?;
+        let levels = NestingLevels::new(pages, decoder, has_only_positions, step)?;
         Ok(if depth == 0 {
             Box::new(Flat { levels, write, defined })
         } else {
@@ -115,7 +115,7 @@ fn notation(column: &ColumnDescriptor) -> Notation {
 const TOO_FEW_ROWS: &str = "a column has fewer rows than its group";
 
 struct Flat<'a, T: DataType, Write> {
-    levels: Levels<'a, T>,
+    levels: NestingLevels<'a, T>,
     write: Write,
     /// The definition level of a value that is not null.
     defined: i16,
@@ -148,7 +148,7 @@ impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> ColumnSource 
 
 /// A column within a list.
 struct Repeated<'a, T: DataType, Write> {
-    levels: Levels<'a, T>,
+    levels: NestingLevels<'a, T>,
     write: Write,
     defined: i16,
     /// How many lists it is within.
@@ -165,7 +165,7 @@ impl<T: DataType, Write: Fn(&T::T, &mut Buffer<u8>) -> Result<()>> ColumnSource 
     fn read(&mut self, block: &mut Block, column: usize, width: usize) -> Result<()> {
         let (rows, mut begun) = (block.row_ends.len(), 0);
         loop {
-            let Levels { decoder, repetitions, .. } = &self.levels;
+            let NestingLevels { decoder, repetitions, .. } = &self.levels;
             let repetitions = repetitions.as_ref().map_or(&[][..], |decoder| &decoder.values);
             for &repetition in &repetitions[self.level..self.len] {
                 if repetition == 0 && begun == rows {

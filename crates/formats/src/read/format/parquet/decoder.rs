@@ -17,7 +17,7 @@ use parquet::schema::types::{ColumnDescriptor, ColumnPath, Type, TypePtr};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub struct Decoder<T: DataType> {
+pub struct PageDecoder<T: DataType> {
     reader: ColumnReaderImpl<T>,
     queue: PageQueue,
     /// What [`Self::decode`] decoded last. A null has a definition level, but no value.
@@ -25,7 +25,7 @@ pub struct Decoder<T: DataType> {
     pub definitions: Vec<i16>,
 }
 
-impl<T: DataType> Decoder<T> {
+impl<T: DataType> PageDecoder<T> {
     /// `defined` is the definition level of a value that is not null.
     pub fn new(kind: TypePtr, defined: i16) -> Self {
         let (about, queue) =
@@ -46,7 +46,7 @@ impl<T: DataType> Decoder<T> {
     }
 }
 
-impl Decoder<Int32Type> {
+impl PageDecoder<Int32Type> {
     /// A decoder of positions in a dictionary of `count` values: it has one in which each stands for itself.
     pub fn of_positions(count: u32, defined: i16, account: &Account) -> Result<Self> {
         let integers = Type::primitive_type_builder("position", Physical::INT32).build().map_err(damaged)?;

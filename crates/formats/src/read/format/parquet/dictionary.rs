@@ -2,7 +2,7 @@
 //! as integers spares the library a counted reference for each value, and us a check of its text.
 
 use super::damaged;
-use super::decoder::Decoder;
+use super::decoder::PageDecoder;
 use super::pages::Pages;
 use basketry_base::budget::{Buffer, Reservation};
 use basketry_base::error::Result;
@@ -23,19 +23,19 @@ pub fn covers(chunk: &ColumnChunkMetaData) -> bool {
         && chunk.page_encoding_stats_mask().map_or_else(by_list, |pages| pages.encodings().all(is_positions))
 }
 
-pub struct Dictionary {
+pub struct PageDictionary {
     text: Buffer<u8>,
     /// Where each value starts in `text`, and then where the last one ends.
     starts: Buffer<usize>,
     _positions: Reservation,
 }
 
-impl Dictionary {
+impl PageDictionary {
     /// The dictionary that `pages` start with, as `write` spells its values, and a decoder of positions in it.
     pub fn read(
         pages: &mut Pages,
         write: impl Fn(&[u8], &mut Buffer<u8>) -> Result<()>,
-    ) -> Result<(Self, Decoder<Int32Type>)> {
+    ) -> Result<(Self, PageDecoder<Int32Type>)> {
         let Some(Page::DictionaryPage { buf, num_values, .. }) = pages.next()?.map(|split| split.page) else {
             return Err(damaged("a column lacks its dictionary"));
         };
@@ -51,7 +51,8 @@ impl Dictionary {
             rest = after;
         }
         let memory = account.reserve(size_of::<i32>() * starts.len())?;
-        let decoder = Decoder::of_positions(num_values, pages.chunk.column_descr().max_def_level(), account)?;
+        let decoder =
+            PageDecoder::of_positions(num_values, pages.chunk.column_descr().max_def_level(), account)?;
         Ok((Self { text, starts, _positions: memory }, decoder))
     }
 

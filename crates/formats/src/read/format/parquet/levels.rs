@@ -1,6 +1,6 @@
 //! A column chunk, decoded from one page to the next.
 
-use super::decoder::Decoder;
+use super::decoder::PageDecoder;
 use super::pages::{Pages, SplitPage};
 use super::{damaged, dictionary};
 use basketry_base::budget::Reservation;
@@ -11,10 +11,10 @@ use parquet::data_type::{DataType, Int32Type};
 const DECODER_BYTES: usize = 6 << 10;
 
 /// A column's levels and values, a few at a time. There is a level for each value, null or empty list.
-pub struct Levels<'a, T: DataType> {
+pub struct NestingLevels<'a, T: DataType> {
     pages: Pages<'a>,
-    pub decoder: Decoder<T>,
-    pub repetitions: Option<Box<Decoder<Int32Type>>>,
+    pub decoder: PageDecoder<T>,
+    pub repetitions: Option<Box<PageDecoder<Int32Type>>>,
     has_only_positions: bool,
     /// Whether there was a page, after which no dictionary may come.
     has_begun: bool,
@@ -24,12 +24,17 @@ pub struct Levels<'a, T: DataType> {
     memory: Reservation,
 }
 
-impl<'a, T: DataType> Levels<'a, T> {
+impl<'a, T: DataType> NestingLevels<'a, T> {
     /// `step` is the most levels that will be decoded at once.
-    pub fn new(pages: Pages<'a>, decoder: Decoder<T>, has_only_positions: bool, step: usize) -> Result<Self> {
+    pub fn new(
+        pages: Pages<'a>,
+        decoder: PageDecoder<T>,
+        has_only_positions: bool,
+        step: usize,
+    ) -> Result<Self> {
         let (depth, account) = (pages.chunk.column_descr().max_rep_level(), pages.account);
         let repetitions =
-            (depth > 0).then(|| Decoder::of_positions(depth as u32 + 1, 0, account).map(Box::new));
+            (depth > 0).then(|| PageDecoder::of_positions(depth as u32 + 1, 0, account).map(Box::new));
         let memory =
             account.reserve((DECODER_BYTES << u8::from(depth > 0)) + 2 * step * (size_of::<T::T>() + 6))?;
         Ok(Self {
