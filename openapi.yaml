@@ -290,7 +290,7 @@ paths:
                 columns: []
                 notes:
                 - code: guessed
-                  message: Guessed layout="baskets", delimiter=",", header="false". A parameter overrides each.
+                  message: Guessed layout="baskets", delimiter=",", header=false. A parameter overrides each.
                 preview:
                 - id: '1'
                   items:

@@ -1,14 +1,13 @@
 //! All that is known of the columns: their names, their values, and the roles that the user gave them.
 
 use super::kind::{self, CellKind};
-use super::profile::{HALF, NEARLY_ALL, Profile, SOME, Spread};
+use super::profile::{HALF, NEARLY_ALL, Profile, Spread};
 use super::words::{
     CONTACT, CONTEXT, DATE, ID, INDEX, LINE, NAME, NUMBER, Name, ORDER, PERSON, PLACE, UNKNOWN, WHOSE,
 };
 use crate::read::columns::Columns;
 use crate::read::options::Role;
 use crate::read::options::{ITEM_COLUMN, Options};
-use crate::read::value;
 use basketry_base::error::Result;
 
 /// With fewer rows, a column may well have no value twice, or only a few values, whatever it is.
@@ -102,12 +101,5 @@ impl<'a> Clues<'a> {
             && !profile.kind.is_moment()
             && profile.share(kind::is_contact) > HALF;
         looks_so || !profile.has_marks() && (is_contact || is_named_so && profile.kind == CellKind::Words)
-    }
-
-    /// Whether a column holds small numbers, of which 0 or 1 is usual: a count, a flag or a position.
-    pub fn is_tally(&self, at: usize) -> bool {
-        let profile = &self.profiles[at];
-        let is_small = |text: &str| value::any_number(text).is_some_and(|number| number.abs() <= 1.0);
-        profile.kind.is_number() && profile.share(is_small) >= SOME
     }
 }

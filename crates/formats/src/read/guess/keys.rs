@@ -103,7 +103,7 @@ impl KeySearch<'_> {
             _ if !is_varied
                 || profile.has_marks()
                 || profile.is_prose()
-                || !is_small && clues.is_tally(at) =>
+                || !is_small && clues.profiles[at].is_tally() =>
             {
                 false
             }
@@ -154,7 +154,8 @@ impl KeySearch<'_> {
                 (id.is_serial(), SERIAL),
                 (is_in_runs, IN_RUNS),
                 (
-                    others().any(|(at, it)| clues.is_tally(at) && grouping.agreement(it).is_avoided()),
+                    others()
+                        .any(|(at, it)| clues.profiles[at].is_tally() && grouping.agreement(it).is_avoided()),
                     NUMBERS_ITS_LINES,
                 ),
                 (fixes_time, FIXES_THE_TIME),

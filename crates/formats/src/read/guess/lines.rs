@@ -4,7 +4,7 @@ use super::candidate::{Candidate, points};
 use super::clues::{Clues, SEVERAL};
 use super::keys::{OrderKey, keys};
 use super::kind::CellKind;
-use super::products::{ProductColumns, products};
+use super::products::{ItemColumn, products};
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL};
 use super::words::{
     CATEGORY, CONTEXT, COUNT, DATE, ID, ITEM, LINE, LIST, MEASURE, NAME, ORDER, PLACE, QUANTITY, UNKNOWN,
@@ -55,7 +55,7 @@ pub fn candidates(clues: &Clues) -> Vec<Candidate> {
     all
 }
 
-fn weigh(clues: &Clues, key: &OrderKey, product: &ProductColumns, columns: &[usize]) -> Option<Candidate> {
+fn weigh(clues: &Clues, key: &OrderKey, product: &ItemColumn, columns: &[usize]) -> Option<Candidate> {
     let (grouping, items) = (&key.grouping, &clues.profiles[product.item]);
     let is_chosen = clues.given.item_column.is_some() || clues.names[product.item].as_item() > 1;
     let is_fixed = |at: usize| grouping.later > 0 && grouping.agreement(&clues.profiles[at]).holds();
@@ -108,7 +108,7 @@ fn weigh(clues: &Clues, key: &OrderKey, product: &ProductColumns, columns: &[usi
 }
 
 /// What calls for a question about the item, where the user has said nothing.
-fn doubt(clues: &Clues, key: &OrderKey, product: &ProductColumns) -> Option<&'static str> {
+fn doubt(clues: &Clues, key: &OrderKey, product: &ItemColumn) -> Option<&'static str> {
     let (given, items) = (clues.given, &clues.profiles[product.item]);
     let is_bare = !clues.has_header && given.delimiter.as_deref() == Some("space");
     match () {
@@ -123,7 +123,7 @@ fn doubt(clues: &Clues, key: &OrderKey, product: &ProductColumns) -> Option<&'st
 
 /// The column that is named as the quantity, or else that behaves so: mostly 1, seldom 0, and not the
 /// line's position, nor anything that the order or the product fixes.
-fn quantity(clues: &Clues, key: &OrderKey, spare: &[usize], product: &ProductColumns) -> Option<usize> {
+fn quantity(clues: &Clues, key: &OrderKey, spare: &[usize], product: &ItemColumn) -> Option<usize> {
     let rank = |at: usize| {
         let (name, profile) = (clues.names[at], &clues.profiles[at]);
         let is_named = name.has(QUANTITY) && !name.has(UNSOLD) || name.is(COUNT, ITEM);
@@ -167,7 +167,7 @@ fn witnesses(clues: &Clues, key: &OrderKey, columns: &[usize]) -> Vec<usize> {
         let may_be_place = key.grouping.is_in_runs()
             && profile.distinct() == 1
             && !clues.names[at].is_known()
-            && !clues.is_tally(at);
+            && !clues.profiles[at].is_tally();
         clues.roles[at].is_none_or(|role| role == Role::Time)
             && agreement.holds()
             && !is_proven

@@ -95,8 +95,15 @@ pub fn structure(
         let clues = Clues::new(&columns, &profiles, &settled, sample.is_whole)?;
         let ranked = rank(&clues, &layouts)?;
         work.check()?;
-        if reach == Reach::Head && !sample.is_whole && needs_wider_look(&clues, &ranked) {
-            reach = Reach::Spread;
+        // A table that leaves no doubt is nearly always one, so a glance is enough to confirm it.
+        let is_plain_table = ranked[0].layout == Layout::Table && doubt(&ranked).is_none();
+        let looks_further = match reach {
+            Reach::Head => needs_wider_look(&clues, &ranked),
+            Reach::Glance => !is_plain_table,
+            Reach::Spread => false,
+        };
+        if looks_further && !sample.is_whole {
+            reach = if is_plain_table { Reach::Glance } else { Reach::Spread };
             sample = Sample::take(source, rows.first_row, reach, options, work)?;
             continue;
         }
@@ -255,7 +262,10 @@ pub fn summary(given: &Options, read_as: &Options) -> Option<Note> {
     let guessed = read_as.beyond(given).into_iter().filter(|(name, _)| !UNTOLD.contains(name));
     let guessed: Vec<_> = guessed
         .take(MANY_ROWS)
-        .map(|(name, value)| format!("{name}={:.200}", format!("{value:?}")))
+        .map(|(name, value)| match &*value {
+            "true" | "false" => format!("{name}={value}"),
+            _ => format!("{name}={:.200}", format!("{value:?}")),
+        })
         .collect();
     let message = format!("Guessed {}. A parameter overrides each.", guessed.join(", "));
     (!guessed.is_empty()).then(|| Note::new("guessed", message))

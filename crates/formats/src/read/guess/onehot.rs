@@ -44,7 +44,7 @@ pub fn candidates(clues: &Clues) -> Vec<Candidate> {
     let is_counted = |at: usize| {
         let profile = &clues.profiles[at];
         let is_count = profile.share(|text| value::any_number(text).is_some_and(|n| n >= 0.0)) > MOST;
-        let is_scarce = absence(profile) > SOME || absence(profile) > 0.0 && clues.is_tally(at);
+        let is_scarce = absence(profile) > SOME || absence(profile) > 0.0 && clues.profiles[at].is_tally();
         is_count && is_scarce && !is_described(at) && !clues.names[at].is(MEASURE | QUANTITY | COUNT, 0)
     };
     let is_constant_id = |at: usize| clues.names[at].has(ID) && absence(&clues.profiles[at]) == 0.0;
@@ -57,7 +57,7 @@ pub fn candidates(clues: &Clues) -> Vec<Candidate> {
         let is_readable = |&at: &usize| {
             let profile = &clues.profiles[at];
             let is_plain = !clues.names[at].is_known()
-                && (items.len() < 2 || clues.is_tally(at) || !profile.kind.is_number());
+                && (items.len() < 2 || clues.profiles[at].is_tally() || !profile.kind.is_number());
             is_plain && profile.share(|text| value::is_present(text).is_some()) > HALF
         };
         let more: Vec<_> = sides.extract_if(.., |at| is_readable(at)).collect();

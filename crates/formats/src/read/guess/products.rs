@@ -22,7 +22,7 @@ const NEVER_REPEATS: i32 = -3;
 /// A column is skewed if two rows agree this many times as often as they would with even shares.
 const SKEW: f64 = 1.3;
 
-pub struct ProductColumns {
+pub struct ItemColumn {
     pub item: usize,
     pub score: i32,
     /// The columns that identify the same products, such as a code beside a name.
@@ -33,7 +33,7 @@ pub struct ProductColumns {
     pub prices: Vec<usize>,
 }
 
-impl ProductColumns {
+impl ItemColumn {
     pub fn explains(&self, at: usize) -> bool {
         at == self.item
             || [&self.codes, &self.levels, &self.prices].iter().any(|columns| columns.contains(&at))
@@ -41,7 +41,7 @@ impl ProductColumns {
 }
 
 /// The columns that may hold the items. Of a name and its codes, only the name is among them.
-pub fn products(clues: &Clues, columns: &[usize]) -> Vec<ProductColumns> {
+pub fn products(clues: &Clues, columns: &[usize]) -> Vec<ItemColumn> {
     if let Some(item) = clues.given_item() {
         return vec![weigh(clues, item, columns)];
     }
@@ -65,10 +65,10 @@ pub fn products(clues: &Clues, columns: &[usize]) -> Vec<ProductColumns> {
             usize::MAX - profile.distinct(),
         )
     });
-    let mut kept: Vec<ProductColumns> = Vec::new();
+    let mut kept: Vec<ItemColumn> = Vec::new();
     for product in all {
         // A product's variants have codes of their own, and its name is still the item.
-        let is_same = |name: &&mut ProductColumns| {
+        let is_same = |name: &&mut ItemColumn| {
             let is_named = clues.names[name.item].as_item() >= clues.names[product.item].as_item().max(4);
             name.codes.contains(&product.item)
                 || product.codes.contains(&name.item)
@@ -92,18 +92,19 @@ fn may_be_item(clues: &Clues, at: usize) -> bool {
         _ if name.as_item() > 1 => !(name.has(LIST) && is_list()),
         _ => {
             let is_varied = profile.distinct() >= (clues.rows / SEVERAL).clamp(2, SEVERAL / 2);
-            let is_other =
-                clues.is_tally(at) || clues.is_personal(at) || profile.counts_rows() && clues.rows >= SEVERAL;
+            let is_other = clues.profiles[at].is_tally()
+                || clues.is_personal(at)
+                || profile.counts_rows() && clues.rows >= SEVERAL;
             is_varied && profile.fill() > MOST && !is_other && !is_list()
         }
     }
 }
 
-fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> ProductColumns {
+fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> ItemColumn {
     let (name, profile) = (clues.names[item], &clues.profiles[item]);
     let (grouping, mut fixes_time) = (Grouping::by(profile), false);
     // In a currency with no cents, a line's total looks like a code, but goes with the product and its quantity.
-    let counts = columns.iter().filter(|&&at| !profile.is_coded() && clues.is_tally(at)).take(3);
+    let counts = columns.iter().filter(|&&at| !profile.is_coded() && clues.profiles[at].is_tally()).take(3);
     let by_count: Vec<_> = counts.map(|&at| grouping.and(&clues.profiles[at])).collect();
     let is_total = |other| by_count.iter().any(|lines| lines.agreement(other).is_fixed());
     let [mut codes, mut levels, mut prices] = [const { Vec::new() }; 3];
@@ -115,7 +116,7 @@ fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> ProductColumns {
         match other.kind {
             kind if kind.is_moment() => fixes_time |= agreement.is_fixed(),
             CellKind::Decimal if agreement.is_at_least(HALF) => prices.push(at),
-            CellKind::Whole if !agreement.holds() && !clues.is_tally(at) && is_total(other) => {
+            CellKind::Whole if !agreement.holds() && !clues.profiles[at].is_tally() && is_total(other) => {
                 prices.push(at)
             }
             _ if !agreement.is_at_least(NEARLY_ALL) && !is_twin => {}
@@ -132,5 +133,5 @@ fn weigh(clues: &Clues, item: usize, columns: &[usize]) -> ProductColumns {
             (fixes_time, FIXES_THE_TIME),
             (profile.is_unique() && (clues.rows >= MANY_ROWS || profile.counts_rows()), NEVER_REPEATS),
         ]);
-    ProductColumns { item, score, codes, levels, prices }
+    ItemColumn { item, score, codes, levels, prices }
 }

@@ -4,6 +4,7 @@ use super::kind::{CellKind, pattern};
 use super::sample::{LIST, Record};
 use crate::read::value;
 use foldhash::{HashMap, HashSet};
+use std::cell::OnceCell;
 
 /// The shares that evidence is graded by.
 pub const FEW: f64 = 0.1;
@@ -26,6 +27,9 @@ pub struct Profile<'a> {
     pub kind: CellKind,
     /// The pattern that nearly all values have.
     pub pattern: Option<u64>,
+    /// These are asked once for every other column, and take a look at every value.
+    has_marks: OnceCell<bool>,
+    is_tally: OnceCell<bool>,
 }
 
 impl<'a> Profile<'a> {
@@ -59,7 +63,7 @@ impl<'a> Profile<'a> {
             _ => CellKind::Words,
         };
         let pattern = patterns.into_iter().find(|&(_, count)| is_usual(count)).and_then(|(it, _)| it);
-        Self { cells, values, rows, kind, pattern }
+        Self { cells, values, rows, kind, pattern, has_marks: OnceCell::new(), is_tally: OnceCell::new() }
     }
 
     /// A profile for each of at least `width` columns.
@@ -148,7 +152,14 @@ impl<'a> Profile<'a> {
 
     /// Whether nearly all values are the usual marks, such as yes and no.
     pub fn has_marks(&self) -> bool {
-        !self.cells.is_empty() && self.share(|text| value::mark(text).is_none()) < FEW / 2.0
+        let is_other = |text: &str| value::mark(text).is_none();
+        *self.has_marks.get_or_init(|| !self.cells.is_empty() && self.share(is_other) < FEW / 2.0)
+    }
+
+    /// Whether it holds numbers that are often no more than 1, as counts do and ids do not.
+    pub fn is_tally(&self) -> bool {
+        let is_small = |text: &str| value::any_number(text).is_some_and(|number| number.abs() <= 1.0);
+        *self.is_tally.get_or_init(|| self.kind.is_number() && self.share(is_small) >= SOME)
     }
 }
 

@@ -13,6 +13,9 @@ use std::hash::BuildHasher;
 /// Precedes each item of a cell that holds one of the format's own lists.
 pub const LIST: &str = "\u{fffc}";
 
+/// A glance at a file of two-line orders sees about half this many pairs of lines from one order.
+const GLANCE: u64 = 200;
+
 #[derive(Default)]
 pub struct Record {
     text: String,
@@ -80,6 +83,8 @@ pub enum Reach {
     Head,
     /// Rows from all over the file, in its order. It takes a pass over all of it.
     Spread,
+    /// The same, but only as many as are sure to hold some lines of one order, if there are orders.
+    Glance,
 }
 
 pub struct Sample {
@@ -141,6 +146,10 @@ impl Sample {
         let (most_rows, most_bytes) =
             if self.reach == Reach::Head { (1000, 8 << 20) } else { (20_000, 24 << 20) };
         let rows = self.records.len();
+        // The pairs of rows that share an order grow with the square of the sample, and fall with the file's size.
+        if self.reach == Reach::Glance && rows > 1000 && (rows * rows) as u64 > GLANCE * self.seen {
+            return false;
+        }
         // More rows of FIMI would tell no more, and take longer than reading a small file does.
         let is_enough = rows == Self::PLACED && self.is_fimi();
         rows < 8 || !is_enough && rows < most_rows && self.bytes < most_bytes
@@ -195,7 +204,7 @@ impl BlockSink for Mutex<Sample> {
                 sample.is_whole = false;
                 match sample.reach {
                     Reach::Head => break,
-                    Reach::Spread => sample.thin_out(),
+                    Reach::Spread | Reach::Glance => sample.thin_out(),
                 }
             }
             let lot = foldhash::quality::FixedState::default().hash_one(sample.seen);

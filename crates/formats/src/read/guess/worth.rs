@@ -96,7 +96,7 @@ fn amounts(clues: &Clues, at: usize, orders: &Grouping) -> Option<Amounts> {
     let is_other = mentions(written, OTHER_NUMBERS)
         || written.contains('%')
         || name.has(ID | DATE | COUNT | PERSON | CATEGORY)
-        || !is_priced && (name.has(QUANTITY) || profile.is_coded() && clues.is_tally(at));
+        || !is_priced && (name.has(QUANTITY) || profile.is_coded() && clues.profiles[at].is_tally());
     let agreement = orders.agreement(profile);
     let is_order_total = match agreement.later {
         0 => orders.later > 0 || name.has(ORDER) && !name.has(LINE | ITEM) && !is_priced,

@@ -8,7 +8,7 @@ use super::pages::Pages;
 use crate::read::block::{Block, LIST_MARK, Span};
 use crate::read::format::columnar::{ColumnSource, LINE_MARK};
 use crate::read::format::typed::{self, Notation};
-use basketry_base::budget::Buffer;
+use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as Physical};
 use parquet::data_type::{
@@ -24,6 +24,9 @@ pub struct Untyped<'a> {
     pub is_in_line: bool,
     /// The most levels to decode at once.
     pub step: usize,
+    /// How many rows to pass over. Only a column that is in no list can.
+    pub skipped: usize,
+    pub work: &'a Work,
 }
 
 impl<'a> Untyped<'a> {
@@ -78,10 +81,15 @@ impl<'a> Untyped<'a> {
         has_only_positions: bool,
         write: impl Fn(&T::T, &mut Buffer<u8>) -> Result<()> + 'a,
     ) -> Result<Box<dyn ColumnSource + 'a>> {
-        let Self { pages, is_in_line, step } = self;
+        let Self { pages, is_in_line, step, mut skipped, work } = self;
         let about = pages.chunk.column_descr();
         let (defined, depth) = (about.max_def_level(), about.max_rep_level());
-        let levels = NestingLevels::new(pages, decoder, has_only_positions, step)?;
+        let mut levels = NestingLevels::new(pages, decoder, has_only_positions, step)?;
+        while skipped > 0 {
+            work.check()?;
+            let count @ 1.. = levels.decode(skipped.min(step))? else { return Err(damaged(TOO_FEW_ROWS)) };
+            skipped -= count;
+        }
         Ok(if depth == 0 {
             Box::new(Flat { levels, write, defined })
         } else {

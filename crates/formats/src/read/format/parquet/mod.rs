@@ -1,4 +1,4 @@
-//! Parquet. Only the wanted columns are read, and each worker takes whole row groups.
+//! Parquet. Only the wanted columns are read, and each worker takes a row group, or a slice of a large one.
 //!
 //! The library allocates whatever a file claims, so it is never given the file. It decodes a [`footer`]
 //! that has been measured, and [`pages`] that have been checked.
@@ -16,13 +16,27 @@ mod unpack;
 use super::columnar::{self, Assembler};
 use super::nesting::Nesting;
 use super::{Format, Input, Scan, Source};
+use crate::read::limits;
 use crate::read::options::{Layout, Options};
 use basketry_base::budget::Reservation;
 use basketry_base::error::{Error, Result};
 use column::Untyped;
 use pages::{Pages, SharedFile};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// A row group is sliced only into pieces of at least this many rows, and only into so many: a slice must first
+/// decode the rows before it, which costs about a tenth of reading them.
+const LEAST_SLICE: usize = 1 << 14;
+const MOST_SLICES: usize = 4;
+
+/// Some rows of a row group, which follows `before` rows.
+struct Slice<'a> {
+    group: &'a RowGroupMetaData,
+    before: usize,
+    rows: Range<usize>,
+}
 
 pub struct Parquet {
     file: SharedFile,
@@ -45,24 +59,33 @@ impl Parquet {
         Ok(Self { file, metadata, nesting, columns, max_bytes: input.max_bytes, _memory: memory })
     }
 
-    fn read_group(
-        &self,
-        group: &RowGroupMetaData,
-        before: usize,
-        worker: usize,
-        scan: &Scan,
-        assembler: &Assembler,
-    ) -> Result<()> {
-        let count =
-            usize::try_from(group.num_rows()).map_err(|_| damaged("a row group's size is negative"))?;
-        if count == 0 {
-            return Ok(());
+    /// Most writers put a million rows or more in one group, which would leave all threads but one idle.
+    fn slices(&self, threads: usize) -> Result<Vec<Slice<'_>>> {
+        let (groups, mut before, mut slices) = (self.metadata.row_groups(), 0usize, Vec::new());
+        for group in groups {
+            let count =
+                usize::try_from(group.num_rows()).map_err(|_| damaged("a row group's size is negative"))?;
+            let is_flat = group.columns().iter().all(|column| column.column_descr().max_rep_level() == 0);
+            let most = if is_flat { (threads / groups.len()).min(count / LEAST_SLICE) } else { 1 };
+            let size = count.div_ceil(most.clamp(1, MOST_SLICES)).max(1);
+            let slice = |first: usize| Slice { group, before, rows: first..count.min(first + size) };
+            slices.extend((0..count).step_by(size).map(slice));
+            before = before.wrapping_add(count);
         }
+        Ok(slices)
+    }
+
+    fn read_slice(&self, slice: &Slice, worker: usize, scan: &Scan, assembler: &Assembler) -> Result<()> {
+        let (Slice { group, before, rows }, work) = (slice, scan.work);
+        // Each skipped cell counts against the limit in an earlier slice, so skipping more than that is of no use.
+        limits::check_unpacked(rows.start.saturating_mul(self.nesting.names.len()) as u64, self.max_bytes)?;
         let open = |field: usize| {
-            let pages = Pages::new(&self.file, group.column(self.columns[field]), scan.work.account());
-            Untyped { pages, is_in_line: self.nesting.is_in_line[field], step: assembler.most_rows() }.open()
+            let pages = Pages::new(&self.file, group.column(self.columns[field]), work.account());
+            let (is_in_line, step) = (self.nesting.is_in_line[field], assembler.most_rows());
+            Untyped { pages, is_in_line, step, skipped: rows.start, work }.open()
         };
-        assembler.add(worker, &mut assembler.wanted().map(open).collect::<Result<Vec<_>>>()?, before, count)
+        let mut columns = assembler.wanted().map(open).collect::<Result<Vec<_>>>()?;
+        assembler.add(worker, &mut columns, before.wrapping_add(rows.start), rows.len())
     }
 }
 
@@ -80,25 +103,21 @@ impl Source for Parquet {
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
-        let (groups, next) = (self.metadata.row_groups(), AtomicUsize::new(0));
+        let (slices, next) = (self.slices(scan.threads)?, AtomicUsize::new(0));
         let assembler = Assembler::new(&self.nesting, scan, self.max_bytes);
-        let start = |rows: &mut usize, group: &RowGroupMetaData| {
-            Some(std::mem::replace(rows, rows.wrapping_add(group.num_rows() as usize)))
-        };
-        let starts: Vec<_> = groups.iter().scan(0, start).collect();
         let drain = |worker| {
             while let index = next.fetch_add(1, Relaxed)
-                && index < groups.len()
+                && index < slices.len()
                 && !scan.sink.is_full()
             {
-                let read = Format::Parquet
-                    .guard(|| self.read_group(&groups[index], starts[index], worker, scan, &assembler));
+                let read =
+                    Format::Parquet.guard(|| self.read_slice(&slices[index], worker, scan, &assembler));
                 read.and_then(|()| scan.sink.close(worker, index))
-                    .inspect_err(|_| next.store(groups.len(), Relaxed))?;
+                    .inspect_err(|_| next.store(slices.len(), Relaxed))?;
             }
             Ok(())
         };
-        scan.work.map(0..scan.threads.min(groups.len()), drain).map(drop)
+        scan.work.map(0..scan.threads.min(slices.len()), drain).map(drop)
     }
 }
 
