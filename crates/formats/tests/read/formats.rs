@@ -95,6 +95,18 @@ fn a_workbook_has_sheets_and_typed_cells() {
     assert!(note(&read(&workbook, "").unwrap(), "other_sheets").contains("About"));
 }
 
+/// `read` compares three threads, which share the one row group, with one thread.
+#[test]
+fn a_large_row_group_is_read_in_slices() {
+    let item = |line: usize| if line % 11 == 5 { Value::Null } else { Value::Text(food(line).into()) };
+    let lines = Vec::from_iter((0..70_001).map(|line| vec![Value::Number(line as i64 / 7), item(line)]));
+    let query = "layout=lines&transaction_column=order&item_column=item";
+    let [sliced, grouped] = [usize::MAX, 5000]
+        .map(|size| read(parquet(&["order", "item"], &lines, size), query).unwrap().dataset);
+    assert_eq!(sliced.rows.len(), 10_001);
+    assert!(rows(&sliced) == rows(&grouped));
+}
+
 #[test]
 fn parquet_has_lists_and_nulls() {
     let list = |items: &[&str]| Value::List(items.iter().map(|item| (*item).to_owned()).collect());
