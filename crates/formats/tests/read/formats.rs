@@ -1,7 +1,7 @@
 //! What is particular to each format.
 
 use crate::writers::{Value, gzip, parquet, xlsx};
-use crate::{check, lines, note, read};
+use crate::{check, food, lines, note, read, rows};
 
 #[test]
 fn json_has_several_shapes() {
