@@ -177,4 +177,9 @@ fn a_folder_of_format_2_still_serves() {
     assert_eq!(server.rows(&format!("/v1/jobs/{}/results", job["id"].as_str().unwrap())).len(), job["total"]);
     server.put(&format!("{orders}/parts/more"), "order,name,city\nD,p2,Oslo\n").json(201);
     assert_eq!(carts(&server, orders), ["A: jam tea", "B: p3", "C: tea", "D: jam"]);
+
+    // This one has times, values, a level, and a product that one of its lines calls "green tea".
+    assert_eq!(carts(&server, "/v1/datasets/dated"), ["A: jam tea", "B: tea", "C: tea"]);
+    let april = server.rows("/v1/datasets/dated/items?where=time=2026-04&level=shelf");
+    assert_eq!(april, [json!({"item": "Drinks", "count": 2, "support": 1.0, "value": 3.25})]);
 }
