@@ -8,8 +8,8 @@
 //!
 //! # fn main() -> basketry::Result<()> {
 //! let baskets = Baskets::open("examples/groceries.csv")?;
-//! let at_the_airport = Selection::default().r#where("store=Station");
-//! let query = Query::rules().min_support(0.02).min_confidence("50%").selection(at_the_airport).sort_by(Measure::Lift);
+//! let at_the_station = Selection::default().r#where("store=Station");
+//! let query = Query::rules().min_support(0.02).min_confidence("50%").selection(at_the_station).sort_by(Measure::Lift);
 //! for rule in baskets.mine_rules(&query)?.take(3) {
 //!     let rule = rule?;
 //!     println!("{:?} => {:?}", rule.antecedent, rule.consequent);

@@ -125,13 +125,14 @@ test("each kind of itemset is listed", async (t) => {
 
 test("an export holds the whole result, even with no threshold set", async (t) => {
   const page = await open(t, "dense/rules");
-  await page.getByText("The 1,000 top rules").waitFor();
+  const { total, defaults } = await service.get("/v1/datasets/dense/rules");
+  await page.getByText(`${total} rules, each in at least ${defaults.min_count} of`).waitFor();
   const [first] = await listed(page);
   const rules = (await exported(page, "NDJSON"))
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  assert.equal(rules.length, 1000);
+  assert.equal(rules.length, total);
   assert.equal(`${rules[0].antecedent.join(" + ")} → ${rules[0].consequent.join(" + ")}`, first);
 });
 

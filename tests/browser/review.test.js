@@ -1,7 +1,7 @@
 // Correcting how a file is read: what is shown is what is saved.
 
 import assert from "node:assert/strict";
-import { appendFile, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdtemp, rm, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -180,6 +180,8 @@ test("a file that changed on disk is named as the cause, and the logo leads back
   t.after(() => rm(folder, { recursive: true }));
   const path = join(folder, "moving.csv");
   await writeFile(path, ORDER_LINES);
+  // A browser notices a change by the file's time, which must not be within a moment of the old one.
+  await utimes(path, new Date(2020, 0), new Date(2020, 0));
   const page = await visit(t, browser, service.url, { refusals: ["net::ERR"] });
   await page.locator("input[type=file]").setInputFiles(path);
   await page.getByRole("heading", { name: "Preview", exact: true }).waitFor();
@@ -188,4 +190,20 @@ test("a file that changed on disk is named as the cause, and the logo leads back
   await page.getByRole("heading", { name: "The file cannot be read" }).waitFor();
   await page.getByRole("link", { name: "Basketry" }).click();
   await page.getByText("Drop a file here").waitFor();
+});
+
+test("a file's time and money are shown, and one column at most holds the money", async (t) => {
+  const line = (n) => `${1000 + (n >> 1)},2026-03-${10 + (n >> 2)},${["tea", "jam", "rye"][n % 3]},1.50,0.25`;
+  const lines = Array.from({ length: 40 }, (_, n) => line(n));
+  const page = await visit(t, browser, service.url);
+  await chooseFile(page, "dated.csv", ["order_id,date,item,price,gain", ...lines].join("\n"));
+  const roleOf = (column) => page.getByLabel(column, { exact: true }).inputValue();
+  await eventually(() => roleOf("date"), "time");
+  await setRole(page, "price", "price");
+  await setRole(page, "gain", "value");
+  await eventually(() => roleOf("price"), "ignored");
+  await button(page, "Save and explore").click();
+  await page.waitForURL(/#\/dated/);
+  const { time, value } = await service.get("/v1/datasets/dated");
+  assert.deepEqual([time.from, value], ["2026-03-10T00:00:00", 10]);
 });

@@ -131,10 +131,13 @@ impl Recorder {
     #[inline(always)]
     fn record(&mut self, group: Group, rows: u64, value: Option<i64>) -> Result<()> {
         let is_first = self.begin(Tier::new(group.count, group.lengths.least), rows, group.lengths.most)?;
-        let is_whole = group.is_whole();
         let Prefix { items, optional } = group.prefix;
-        let unchanged =
-            [items.take_unchanged(), optional.take_unchanged()].map(|len| if is_first { 0 } else { len });
+        // A giant basket gives each of its items thousands of optional ones, which a short limit may leave no room for.
+        let usable = if group.lengths.most == items.len() { 0 } else { optional.len() };
+        let is_whole = group.lengths.most - group.lengths.least == usable;
+        let unchanged = [items.take_unchanged(), optional.take_unchanged().min(self.optional).min(usable)]
+            .map(|len| if is_first { 0 } else { len });
+        let optional = &optional[..usable];
         let optional_changes = unchanged[1] != optional.len() || optional.len() != self.optional;
         self.optional = optional.len();
         let flags =

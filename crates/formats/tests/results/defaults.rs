@@ -1,6 +1,7 @@
 //! Requests with no threshold.
 
 use crate::*;
+use basketry_base::budget::{Account, Budget};
 use fastrand::Rng;
 
 /// The first page, once its defaults are shown to explain it.
@@ -85,6 +86,13 @@ fn rules_that_may_all_be_accidents_say_so() {
     let first = explained(&dataset(&[vec![0, 1], vec![0, 1, 2], vec![2]]), "kind=rules", "");
     assert!(!sides(&first).is_empty());
     assert_eq!(first["notes"][0]["code"], "nothing_significant");
+}
+
+#[test]
+fn the_most_frequent_items_of_a_giant_basket_take_little_memory() {
+    let data = dataset(&[vec![0, 1], Vec::from_iter(1..9000)]);
+    let work = Work::new(Account::new(&Budget::new(24 << 20), 0), 2);
+    assert_eq!(plan(&data, "").unwrap().run(&work).unwrap().total(), 1000);
 }
 
 #[test]
