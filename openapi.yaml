@@ -33,6 +33,11 @@ paths:
         description: Read the data and say how it was read, but store nothing.
         schema:
           type: boolean
+      - name: upload
+        in: query
+        description: The id of a kept upload, which is read in place of a body.
+        schema:
+          type: string
       - name: layout
         in: query
         description: 'What one row is: a transaction''s items (`baskets`), an order line (`lines`), a transaction with a column for each item (`onehot`), or a record whose cells become `column=value` (`table`).'
@@ -439,6 +444,11 @@ paths:
         description: Read the data and say how it was read, but store nothing.
         schema:
           type: boolean
+      - name: upload
+        in: query
+        description: The id of a kept upload, which is read in place of a body.
+        schema:
+          type: string
       - name: layout
         in: query
         description: 'What one row is: a transaction''s items (`baskets`), an order line (`lines`), a transaction with a column for each item (`onehot`), or a record whose cells become `column=value` (`table`).'
@@ -852,6 +862,11 @@ paths:
           - refuse
           - replace
           - separate
+      - name: upload
+        in: query
+        description: The id of a kept upload, which is read in place of a body.
+        schema:
+          type: string
       - name: layout
         in: query
         description: 'What one row is: a transaction''s items (`baskets`), an order line (`lines`), a transaction with a column for each item (`onehot`), or a record whose cells become `column=value` (`table`).'
@@ -1271,6 +1286,11 @@ paths:
           type: array
           items:
             type: string
+      - name: upload
+        in: query
+        description: The id of a kept upload, which is read in place of a body.
+        schema:
+          type: string
       requestBody:
         required: true
         content:
@@ -1389,6 +1409,76 @@ paths:
         in: path
         required: true
         description: The id of the dataset.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: It is gone.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/uploads:
+    post:
+      tags:
+      - Kept uploads
+      summary: Keep a file for later requests
+      description: |-
+        The file is not read yet. Any route that takes a file takes its id as `upload`, any number of times. It is kept for 30 minutes, until a restart, or until newer ones need its room.
+
+        Example: `POST /v1/uploads`
+      operationId: keep_upload
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+            example: |
+              milk,bread
+              bread,butter
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+      responses:
+        '201':
+          description: It is kept.
+          headers:
+            Location:
+              description: Its path.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Upload'
+              example:
+                id: 5f0c6f1de1a44b0f9d3c2a7b8e914c6d
+                bytes: 24
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+  /v1/uploads/{upload}:
+    delete:
+      tags:
+      - Kept uploads
+      summary: Delete a kept file
+      description: 'Example: `DELETE /v1/uploads/{upload}`'
+      operationId: delete_upload
+      parameters:
+      - name: upload
+        in: path
+        required: true
+        description: The name of the upload.
         schema:
           type: string
       responses:
@@ -2511,6 +2601,87 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
+  /v1/datasets/{id}/totals:
+    get:
+      tags:
+      - Analysis
+      summary: Count transactions and add up their value
+      description: |-
+        With `by`, also for each month, store or other value of a column.
+
+        Example: `GET /v1/datasets/groceries/totals?by=store`
+      operationId: add_up
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The id of the dataset.
+        schema:
+          type: string
+      - name: by
+        in: query
+        description: 'An attribute, such as `time.month`, or a column of a table: adds the totals of each of its values, as `segments`.'
+        schema:
+          type: string
+      - name: where
+        in: query
+        description: 'Count only transactions that meet this: `Country=France`, `Country!=France`, `category=Tea`, `time=2011-06..2011-08`, `time=last:90d` or `time.weekday=Sat`. An item''s name alone chooses the transactions that hold it, and is then removed. Values of one column are alternatives, and all else must hold together.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: exclude
+        in: query
+        description: Remove this item from the data, or with `LEVEL=VALUE` the products that have this value.
+        schema:
+          type: array
+          items:
+            type: string
+      - name: max_transaction_length
+        in: query
+        description: Leave out transactions with more items, counted before `exclude` and `level`.
+        schema:
+          type: integer
+          format: int64
+          minimum: 1
+          maximum: 4294967295
+      - name: level
+        in: query
+        description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
+      - name: version
+        in: query
+        description: Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.
+        schema:
+          type: integer
+          format: int64
+          minimum: 0
+          maximum: 9223372036854775807
+      responses:
+        '200':
+          description: The totals.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Totals'
+              example:
+                transactions: 3400
+                value: null
+                segments:
+                - segment: Centre
+                  transactions: 1322
+                  value: null
+                - segment: Harbour
+                  transactions: 1159
+                  value: null
+                - segment: Station
+                  transactions: 919
+                  value: null
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
   /v1/datasets/{id}/evaluate:
     get:
       tags:
@@ -3209,6 +3380,11 @@ paths:
       - name: level
         in: query
         description: Mine this level of the products, such as their category, in place of their names.
+        schema:
+          type: string
+      - name: from_item
+        in: query
+        description: 'In place of `offset`: the page starts at this item''s first row, or else at that of the next item in byte order.'
         schema:
           type: string
       - name: limit
@@ -5052,6 +5228,18 @@ components:
           type: string
         message:
           type: string
+        sheets:
+          type: array
+          items:
+            type: string
+          description: 'With `other_sheets`: their names.'
+        suggested_min_count:
+          type:
+          - integer
+          - 'null'
+          format: uint32
+          minimum: 0
+          description: 'With `no_results`: the `min_count` at which the first results come, if one was found.'
       required:
       - code
       - message
@@ -5301,6 +5489,16 @@ components:
           items:
             type: string
           description: 'With `ambiguous_data`: the ways to read the upload, each as a query string to add.'
+        baskets:
+          type: array
+          items:
+            type: string
+          description: 'With `readings`: what a basket is in each of them, in words.'
+        upload:
+          type:
+          - string
+          - 'null'
+          description: 'With `not_found`, if what is missing is a kept upload: its id.'
         near:
           type: array
           items:
@@ -6025,6 +6223,24 @@ components:
       - leverage
       - conviction
       description: The rule within the transactions that have one value.
+    SegmentTotal:
+      type: object
+      properties:
+        segment:
+          type: string
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of their items' values, or null if the dataset has none.
+      required:
+      - segment
+      - transactions
+      - value
     SetFigures:
       anyOf:
       - $ref: '#/components/schemas/Measures'
@@ -6049,6 +6265,28 @@ components:
       - succeeded
       - failed
       - canceled
+    Totals:
+      type: object
+      properties:
+        transactions:
+          type: integer
+          format: uint32
+          minimum: 0
+        value:
+          type:
+          - number
+          - 'null'
+          description: The sum of their items' values, or null if the dataset has none.
+        segments:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/SegmentTotal'
+          description: 'With `by`: one for each value that these transactions have, in byte order. One with no value is in none.'
+      required:
+      - transactions
+      - value
     Transaction:
       type: object
       properties:
@@ -6063,3 +6301,16 @@ components:
       required:
       - id
       - items
+    Upload:
+      type: object
+      properties:
+        id:
+          type: string
+          description: What `upload` takes.
+        bytes:
+          type: integer
+          format: uint64
+          minimum: 0
+      required:
+      - id
+      - bytes

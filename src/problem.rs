@@ -28,6 +28,12 @@ struct Extra {
     /// With `ambiguous_data`: the ways to read the upload, each as a query string to add.
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     readings: Vec<String>,
+    /// With `readings`: what a basket is in each of them, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    baskets: Vec<String>,
+    /// With `not_found`, if what is missing is a kept upload: its id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    upload: Option<String>,
     /// With `unknown_item`: names like the one that was given, best first.
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     near: Vec<String>,

@@ -1,7 +1,7 @@
 //! Receiving request bodies, with bounds on their size and on how long a client may stall.
 
 use super::App;
-use crate::service::{DRY_RUN, ID};
+use crate::service::{DRY_RUN, ID, UPLOAD};
 use crate::store::Spool;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::Request;
@@ -97,7 +97,9 @@ async fn receive_form(
     let (mut form, mut file_charset) = (multer::Multipart::new(chunks, boundary), None);
     while let Some(mut part) = form.next_field().await.map_err(form_error)? {
         let name = part.name().unwrap_or_default();
-        if let Some(param) = READING_PARAMS.iter().chain([&ID, &DRY_RUN]).find(|param| param.name == name) {
+        if let Some(param) =
+            READING_PARAMS.iter().chain([&ID, &DRY_RUN, &UPLOAD]).find(|param| param.name == name)
+        {
             return Err(param.invalid("belongs in the query string, not in the form"));
         }
         if name != "file" {

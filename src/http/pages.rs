@@ -17,6 +17,8 @@ use utoipa_swagger_ui::Config;
 struct Dashboard;
 
 const EXAMPLE: &[u8] = include_bytes!("../../examples/groceries.csv");
+/// The dashboard's example, which has times, prices and categories.
+const DATED_EXAMPLE: &[u8] = include_bytes!("../../examples/orders.csv");
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 /// Swagger UI styles its elements inline, and has its icons in its style sheet.
 const DOCS_POLICY: &str =
@@ -42,6 +44,7 @@ pub fn router(base_path: &str) -> Router<Arc<App>> {
         .route(&at("/"), dashboard)
         .route(&at("/assets/{*path}"), get(dashboard_file))
         .route(&at("/example.csv"), get(([(CONTENT_TYPE, "text/csv; charset=utf-8")], EXAMPLE)))
+        .route(&at("/orders.csv"), get(([(CONTENT_TYPE, "text/csv; charset=utf-8")], DATED_EXAMPLE)))
         .route(&at("/openapi.yaml"), get(spec))
         .route(&at("/docs"), docs)
         .route(&at("/docs/"), get(Redirect::permanent("../docs")))

@@ -3,6 +3,7 @@
 use super::route::{Body, Reply, Route};
 use super::{problem, routes};
 use crate::problem::Problem;
+use crate::service::UPLOAD;
 use basketry_engine::params::{Param, Shape};
 use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
@@ -70,7 +71,7 @@ fn operation(heading: &str, route: &Route, schemas: &mut SchemaGenerator) -> Val
     });
     match &route.body {
         Body::Nothing => (),
-        Body::File => operation["requestBody"] = upload_body(),
+        Body::File => operation["requestBody"] = upload_body(&route.params),
         Body::Fields(params) => operation["requestBody"] = job_body(params),
     }
     for reply in &route.replies {
@@ -110,9 +111,10 @@ fn illustrate(operation: &mut Value, example: &Value) {
     }
 }
 
-fn upload_body() -> Value {
+fn upload_body(params: &[Param]) -> Value {
+    let is_required = params.iter().all(|param| param.name != UPLOAD.name);
     let file = json!({"type": "string", "format": "binary"});
-    json!({"required": true, "content": {
+    json!({"required": is_required, "content": {
         "application/octet-stream": {"schema": file},
         "multipart/form-data": {"schema": {"type": "object", "properties": {"file": file}, "required": ["file"]}},
     }})

@@ -9,7 +9,7 @@ use basketry_base::budget::{Reservation, Work};
 use basketry_base::error::{Code, Result};
 use basketry_engine::analysis::{Analysis, ListRelated, Listing, Recommend, Recommendations, Recommender};
 use basketry_engine::page::{OFFSET, Paging};
-use basketry_engine::params::{Param, Parameters, Params};
+use basketry_engine::params::{Param, Parameters, Params, Shape};
 use basketry_engine::view::Selection;
 use basketry_formats::write::{Export, OutputFormat, Stream};
 use bytes::Bytes;
@@ -20,6 +20,12 @@ pub const VERSION: Param = Param::integer(
     "version",
     0..=i64::MAX as u64,
     "Answer only if the dataset still has this version. `next` links carry it, so that pages never mix two uploads.",
+);
+
+pub const FROM_ITEM: Param = Param::new(
+    "from_item",
+    Shape::Text,
+    "In place of `offset`: the page starts at this item's first row, or else at that of the next item in byte order.",
 );
 
 /// A cart of up to this many items takes less time to answer than to hand to another thread.
@@ -151,6 +157,13 @@ impl Service {
     /// Every item's related items, as [`Self::list`] gives them. All pages are read from one recommender.
     pub async fn related(self: &Arc<Self>, id: &str, mut question: Question) -> Result<Delivery> {
         let (request, export) = (question.typed::<ListRelated>()?, Export::of_listing(&question.params)?);
+        if question.params.has(&FROM_ITEM)
+            && (question.params.has(&OFFSET) || export.format != OutputFormat::Json)
+        {
+            return Err(
+                FROM_ITEM.invalid("says where a page starts, so it cannot go with `offset` or `format`")
+            );
+        }
         let (entry, question) = self.pin(id, question)?;
         let recommender = self.recommender(&entry, &request.selection).await?;
         let list = move |work: &Work| recommender.clone().related(&request, work);
@@ -158,8 +171,18 @@ impl Service {
             return Box::pin(self.export(&entry, &question, export, list)).await;
         }
         let (key, terms) = (question.key(&entry), self.request_terms(entry.bytes));
-        let make =
-            move |work: &Work| question.page(&list(work)?, Paging::USUAL_LIMIT, work.account().nothing());
+        let make = move |work: &Work| {
+            let (listing, mut params) = (list(work)?, question.params.clone());
+            if let Some(item) = question.params.text(&FROM_ITEM) {
+                let before = listing.iter().take_while(|row| row.item.as_str() < item).count();
+                params = params.without(FROM_ITEM.name).with(&OFFSET, before);
+            }
+            Question { path: question.path.clone(), params }.page(
+                &listing,
+                Paging::USUAL_LIMIT,
+                work.account().nothing(),
+            )
+        };
         Ok(Delivery::Page(self.answers.get_or_make(&entry, key, terms, make).await?.share()))
     }
 

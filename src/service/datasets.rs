@@ -1,7 +1,7 @@
 //! Uploading, describing and deleting datasets.
 
 use super::rendered::Rendered;
-use super::{Question, Service};
+use super::{Question, Service, UPLOAD};
 use crate::jobs::{Terms, detach};
 use crate::registry::{Draft, Registry, Turn};
 use crate::store::{DatasetInfo, Spool};
@@ -14,6 +14,7 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use std::fs::File;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub const ID: Param = Param::new(
     "id",
@@ -29,10 +30,26 @@ const BASE: &str = "base";
 
 /// An upload whose parameters are good, so that its body is worth receiving.
 pub struct Upload<Aim> {
-    pub spool: Spool,
+    pub source: Source,
     pub options: Options,
     pub(super) id: String,
     pub(super) aim: Aim,
+}
+
+/// Where the file of an upload is.
+pub enum Source {
+    /// In the request's body, which goes to this spool.
+    Body(Spool),
+    Kept(Arc<Received>),
+}
+
+impl Source {
+    pub(super) fn received(self) -> Arc<Received> {
+        match self {
+            Self::Body(spool) => Arc::new(Received::new(spool)),
+            Self::Kept(body) => body,
+        }
+    }
 }
 
 pub struct NewDataset {
@@ -40,17 +57,23 @@ pub struct NewDataset {
     is_dry_run: bool,
 }
 
-/// A body that has arrived. A canceled trial may still be reading when the full run begins, and they share the
-/// file's position, so they take turns.
-pub(super) struct Received(Mutex<Spool>);
+/// A body that has arrived. A canceled trial may still be reading when the full run begins, and a kept
+/// upload may have many readers. They share the file's position, so they take turns.
+pub struct Received(Mutex<Spool>);
 
 impl Received {
     pub fn new(spool: Spool) -> Self {
         Self(Mutex::new(spool))
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&File) -> Result<T>) -> Result<T> {
-        read(self.0.lock().rewound()?)
+    pub fn read<T>(&self, work: &Work, read: impl FnOnce(&File) -> Result<T>) -> Result<T> {
+        // Work that is canceled or out of time must not go on waiting.
+        loop {
+            work.check()?;
+            if let Some(spool) = self.0.try_lock_for(Duration::from_millis(20)) {
+                return read(spool.rewound()?);
+            }
+        }
     }
 }
 
@@ -76,12 +99,15 @@ impl Service {
         if !is_valid_id(&id) {
             return Err(ID.invalid(format!("cannot be {id:?}")).hint(ID.about));
         }
-        Ok(Upload {
-            options: Options::new(params)?,
-            spool: self.store.spool(self.settings.max_upload)?,
-            id,
-            aim,
-        })
+        let mut options = Options::new(params)?;
+        let source = if let Some(kept) = params.text(&UPLOAD) {
+            let (body, charset) = self.kept.get(kept)?;
+            options.charset = charset;
+            Source::Kept(body)
+        } else {
+            Source::Body(self.spool()?)
+        };
+        Ok(Upload { source, options, id, aim })
     }
 
     /// Reads what was spooled and stores it. It is on disk when this returns.
@@ -89,9 +115,9 @@ impl Service {
         self: Arc<Self>,
         upload: Upload<NewDataset>,
     ) -> Result<(DatasetInfo, Outcome)> {
-        let Upload { spool, id, options, aim: NewDataset { may_replace, is_dry_run } } = upload;
-        let (body, most) = (Received::new(spool), self.settings.max_upload);
-        let read = move |work: &Work| body.read(|file| read::read(file, &options, most, work));
+        let Upload { source, id, options, aim: NewDataset { may_replace, is_dry_run } } = upload;
+        let (body, most) = (source.received(), self.settings.max_upload);
+        let read = move |work: &Work| body.read(work, |file| read::read(file, &options, most, work));
         if is_dry_run {
             let registry = self.registry.clone();
             let describe = move |work: &Work| registry.describe(&id, read(work)?, work);

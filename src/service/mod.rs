@@ -4,17 +4,21 @@ mod answers;
 mod datasets;
 mod delivery;
 mod jobs;
+mod kept;
 mod parts;
 mod rendered;
 mod search;
 mod submission;
+mod totals;
 
-pub use answers::{Question, VERSION};
-pub use datasets::{DRY_RUN, ID, NewDataset, Outcome, Upload, is_valid_id};
+pub use answers::{FROM_ITEM, Question, VERSION};
+pub use datasets::{DRY_RUN, ID, NewDataset, Outcome, Source, Upload, is_valid_id};
 pub use delivery::{Chunks, Delivery};
 pub use jobs::WAIT;
+pub use kept::{UPLOAD, UploadInfo};
 pub use parts::AcceptedPart;
 pub use submission::job_params;
+pub use totals::{AddUp, Totals};
 
 use crate::allocator::Allocator;
 use crate::jobs::{Board, Cache, CacheUse, Lane, Pool, Terms};
@@ -24,6 +28,7 @@ use basketry_base::budget::{Account, Budget, Reservation};
 use basketry_base::error::Result;
 use basketry_engine::analysis::Recommender;
 use basketry_engine::results::Results;
+use kept::KeptUploads;
 use rendered::Rendered;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -50,6 +55,7 @@ pub struct Service {
     registry: Arc<Registry>,
     pool: Pool,
     board: Board,
+    kept: KeptUploads,
     /// The budget holds its caches weakly.
     _idle_views: Arc<IdleViews>,
     answers: Arc<Cache<Rendered>>,
@@ -90,6 +96,7 @@ impl Service {
         let service = Arc::new(Self {
             pool,
             board: Board::open(store.clone(), &registry, budget.clone(), settings.keep_jobs).await?,
+            kept: KeptUploads::default(),
             searches: Arc::default(),
             stopping: watch::Sender::new(false),
             settings,

@@ -1,6 +1,6 @@
 //! Adding, listing and deleting the parts of a dataset, and its table of products.
 
-use super::datasets::{Outcome, Received, Upload, is_valid_id};
+use super::datasets::{Outcome, Upload, is_valid_id};
 use super::{Question, Service};
 use crate::store::{DatasetInfo, PartInfo};
 use basketry_base::error::Result;
@@ -40,16 +40,16 @@ impl Service {
 
     /// Reads what was spooled as a part, which creates the dataset if there is none. It is on disk when this returns.
     pub async fn finish_part(self: Arc<Self>, upload: Upload<NewPart>) -> Result<(AcceptedPart, Outcome)> {
-        let Upload { spool, id, options, aim: NewPart { name, duplicates } } = upload;
-        let (body, most) = (Received::new(spool), self.settings.max_upload);
+        let Upload { source, id, options, aim: NewPart { name, duplicates } } = upload;
+        let (body, most) = (source.received(), self.settings.max_upload);
         let change = self.change(&id, move |registry, turn, work| {
             let (draft, Report { read_as, notes, .. }) = if let Some(old) = &turn.old {
                 let read = |fixed: &mut FixedReading, earlier| {
-                    body.read(|file| fixed.read(file, &options, earlier, most, work))
+                    body.read(work, |file| fixed.read(file, &options, earlier, most, work))
                 };
                 registry.draft_part(old, &name, duplicates, read, work)?
             } else {
-                let reading = body.read(|file| read::read_first_part(file, &options, most, work))?;
+                let reading = body.read(work, |file| read::read_first_part(file, &options, most, work))?;
                 let report = reading.report.clone();
                 (registry.draft_dataset(turn, &name, reading, work)?, report)
             };
@@ -86,11 +86,11 @@ impl Service {
 
     /// Reads what was spooled as the dataset's table of products. It is on disk when this returns.
     pub async fn finish_products(self: Arc<Self>, upload: Upload<ProductColumns>) -> Result<DatasetInfo> {
-        let Upload { spool, id, options, aim: columns } = upload;
-        let (body, most) = (Received::new(spool), self.settings.max_upload);
+        let Upload { source, id, options, aim: columns } = upload;
+        let (body, most) = (source.received(), self.settings.max_upload);
         let change = self.change(&id, move |registry, turn, work| {
             let read = |dataset: &Dataset| {
-                body.read(|file| read::read_products(file, &options, &columns, dataset, most, work))
+                body.read(work, |file| read::read_products(file, &options, &columns, dataset, most, work))
             };
             Ok((registry.draft_products(registry.current(turn)?, read, work)?, ()))
         });

@@ -26,6 +26,8 @@ mod sharing;
 #[cfg(target_os = "linux")]
 mod soak;
 mod spec;
+mod totals;
+mod uploads;
 
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};

@@ -62,6 +62,7 @@ fn the_spec_has_the_fields_that_problems_add() {
     let dataset = server.upload("d", json!([(0..60).collect::<Vec<_>>()]).to_string());
     let problems = [
         ("readings", server.post("/v1/datasets", "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n")),
+        ("baskets", server.post("/v1/datasets", "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n")),
         ("near", server.get(&format!("{dataset}/rules?include=z"))),
         ("suggested_min_count", server.get(&format!("{dataset}/itemsets?min_count=1"))),
     ];
@@ -78,15 +79,21 @@ fn the_examples_give_the_answers_shown() {
     server.upload("groceries", server.get("/example.csv").text);
     let mut examples: Map<String, Value> =
         serde_json::from_str(&fs::read_to_string(EXAMPLES).unwrap()).unwrap();
-    let mut job = String::new();
+    let (mut job, mut upload) = (String::new(), String::new());
     for (name, example) in &mut examples {
-        let request = example["request"].as_str().unwrap().replace("/v1/jobs/{id}", &job);
+        let request = example["request"]
+            .as_str()
+            .unwrap()
+            .replace("/v1/jobs/{id}", &job)
+            .replace("/v1/uploads/{upload}", &upload);
         let (method, path) = request.split_once(' ').unwrap();
         let body = example.get("body").map(|body| body.as_str().map_or(body.to_string(), str::to_owned));
         let answer = server.call(method, path, &[], body.unwrap_or_default());
         assert_eq!(answer.status, example["status"], "{name}: {}", answer.text);
         if answer.status == 202 {
             job = answer.header("location").to_owned();
+        } else if path == "/v1/uploads" {
+            upload = answer.header("location").to_owned();
         }
         let Ok(response) = serde_json::from_str::<Value>(&answer.text) else { continue };
         if is_updating() && shape(&response) != shape(&example["response"]) {

@@ -72,10 +72,16 @@ pub struct SummarizedPage<T, Summary> {
 pub struct Note {
     pub code: String,
     pub message: String,
+    /// With `other_sheets`: their names.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    pub sheets: Vec<String>,
+    /// With `no_results`: the `min_count` at which the first results come, if one was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggested_min_count: Option<u32>,
 }
 
 impl Note {
     pub fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), message: message.into() }
+        Self { code: code.to_owned(), message: message.into(), sheets: Vec::new(), suggested_min_count: None }
     }
 }

@@ -6,7 +6,7 @@ use crate::http::problem::Answer;
 use crate::http::public::{self, PublicRecommendations, Visitor};
 use crate::http::request::Id;
 use crate::http::route::Route;
-use crate::service::{Delivery, Question};
+use crate::service::{AddUp, Delivery, Question, Totals};
 use axum::http::Method;
 use axum::http::header::{CACHE_CONTROL, VARY};
 use axum::response::IntoResponse;
@@ -37,6 +37,10 @@ pub fn routes() -> Vec<Route> {
         Route::new(Method::GET, "/v1/datasets/{id}/lengths", count_lengths, "Count transactions by length")
             .takes(&CountLengths::params())
             .answers::<LengthDistribution>(200, "How many transactions hold each number of items."),
+        Route::new(Method::GET, "/v1/datasets/{id}/totals", add_up, "Count transactions and add up their value")
+            .about("With `by`, also for each month, store or other value of a column.")
+            .takes(&AddUp::params())
+            .answers::<Totals>(200, "The totals."),
         Route::new(Method::GET, "/v1/datasets/{id}/evaluate", evaluate_rule, "Evaluate one rule")
             .about(
                 "The rule need not be frequent. With `by`, it is also evaluated for each value of a column.",
@@ -76,6 +80,10 @@ async fn list_transactions(app: State, Id(id): Id, question: Question) -> Answer
 
 async fn count_lengths(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
     Ok(RawJson(app.service.analyse::<CountLengths>(&id, question).await?))
+}
+
+async fn add_up(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {
+    Ok(RawJson(app.service.analyse::<AddUp>(&id, question).await?))
 }
 
 async fn evaluate_rule(app: State, Id(id): Id, question: Question) -> Answer<RawJson> {

@@ -7,6 +7,7 @@ mod mining;
 mod parts;
 mod shop;
 mod status;
+mod uploads;
 
 use super::App;
 use super::route::Route;
@@ -27,6 +28,7 @@ pub fn guarded() -> Vec<Section> {
     vec![
         ("Datasets", datasets::routes()),
         ("Parts and products", parts::routes()),
+        ("Kept uploads", uploads::routes()),
         ("Mining", versioned(mining::routes())),
         ("Analysis", versioned(analysis::routes())),
         ("Shop", versioned(shop::routes())),

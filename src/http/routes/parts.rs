@@ -5,7 +5,7 @@ use crate::http::State;
 use crate::http::problem::Answer;
 use crate::http::request::Id;
 use crate::http::route::{Body, Route};
-use crate::service::{AcceptedPart, Question, VERSION};
+use crate::service::{AcceptedPart, Question, UPLOAD, VERSION};
 use crate::store::{DatasetInfo, PartInfo};
 use axum::Json;
 use axum::extract::Request;
@@ -25,7 +25,7 @@ pub fn routes() -> Vec<Route> {
                 "The body is a file, as for any upload. The first part creates the dataset and fixes how the later \
                  ones are read. The dataset gets a new version, and its jobs are removed.",
             )
-            .takes(&[DUPLICATES])
+            .takes(&[DUPLICATES, UPLOAD])
             .takes(READING_PARAMS)
             .receives(Body::File)
             .answers::<AcceptedPart>(201, "It is new, and on disk.")
@@ -44,6 +44,7 @@ pub fn routes() -> Vec<Route> {
             )
             .takes(ProductColumns::PARAMS)
             .takes(TABLE_PARAMS)
+            .takes(&[UPLOAD])
             .receives(Body::File)
             .answers::<DatasetInfo>(200, "The dataset, with its new levels."),
         Route::new(Method::DELETE, PRODUCTS, delete_products, "Delete the table of products")

@@ -5,7 +5,7 @@ use crate::http::State;
 use crate::http::problem::Answer;
 use crate::http::request::Id;
 use crate::http::route::Route;
-use crate::service::{Delivery, Question};
+use crate::service::{Delivery, FROM_ITEM, Question};
 use axum::http::Method;
 use basketry_engine::analysis::{Backtest, HitRates, ListRelated, RelatedItem, RelatedSummary};
 use basketry_engine::page::{PAGE_PARAMS, SummarizedPage};
@@ -16,6 +16,7 @@ pub fn routes() -> Vec<Route> {
         Route::new(Method::GET, "/v1/datasets/{id}/related", list_related, "List what each item is bought with")
             .about("For every item, the first recommendations for a cart of it alone that have a reason.")
             .takes(&ListRelated::params())
+            .takes(&[FROM_ITEM])
             .takes(PAGE_PARAMS)
             .lists::<SummarizedPage<RelatedItem, RelatedSummary>>("A page, by item and then by rank."),
         Route::new(Method::GET, "/v1/datasets/{id}/backtest", run_backtest, "Test the recommendations")

@@ -27,4 +27,5 @@ pub use recommend::{
     Backtest, HitRates, ListRelated, Recommend, Recommendation, Recommendations, Recommender, RelatedItem,
     RelatedSummary,
 };
+pub use segments::Divider;
 pub use transactions::{ListTransactions, Transaction};

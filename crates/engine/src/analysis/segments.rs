@@ -5,6 +5,7 @@ use crate::params::invalid;
 use crate::view::Filter;
 use basketry_base::error::Result;
 
+/// An attribute, a column of a table, or a unit of the calendar.
 #[derive(Clone, Copy)]
 pub enum Divider<'a> {
     Attribute(&'a Attribute),

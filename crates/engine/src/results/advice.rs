@@ -68,11 +68,12 @@ fn fitting_count(plan: &Plan, view: &View, work: &Work) -> Option<(u32, usize)> 
 }
 
 pub(super) fn if_empty(results: &Results, view: &View, work: &Work) -> Option<Note> {
-    (results.total() == 0).then(|| Note::new("no_results", why_empty(results, view, work)))
+    (results.total() == 0).then(|| why_empty(results, view, work))
 }
 
 /// Names the cause of an empty result, by trying the query without each of its parts.
-fn why_empty(results: &Results, view: &View, work: &Work) -> String {
+fn why_empty(results: &Results, view: &View, work: &Work) -> Note {
+    let note = |message: &str| Note::new("no_results", message);
     let Plan { kind, views, .. } = &results.plan;
     let query =
         &Query { most_frequent: None, top: None, sorting: Sorting::default(), ..results.plan.query.clone() };
@@ -81,15 +82,16 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
     bare.sides.target.clone_from(&query.sides.target);
     if view.rows().is_empty() {
         let choices = names(&bare.to_params(), &["kind", "exclude"]);
-        return format!("No transaction passes {}.", listed(&choices, "and"));
+        return note(&format!("No transaction passes {}.", listed(&choices, "and")));
     }
     let longest = view.rows().iter().map(<[_]>::len).max().unwrap_or(0);
     match longest {
-        0 => return "The transactions that count have no items.".to_owned(),
+        0 => return note("The transactions that count have no items."),
         1 if *kind == Kind::Rules => {
-            return "No transaction has more than one item, and a rule needs two. If the orders have more, \
-                    check `layout` and `transaction_column`."
-                .to_owned();
+            return note(
+                "No transaction has more than one item, and a rule needs two. If the orders have more, \
+                    check `layout` and `transaction_column`.",
+            );
         }
         _ => bare.min_count = Some(results.min_count()),
     }
@@ -106,11 +108,11 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
     // The most frequent closed itemset is maximal at its own count.
     let unlimited = query.clone().kind(if *kind == Kind::Maximal { Kind::Closed } else { *kind }).to_params();
     let is_by_default = results.defaults.has("min_count");
-    let lower = (min_count > 1 && !is_by_default)
+    let suggested_min_count = (min_count > 1 && !is_by_default)
         .then(|| highest_count(unlimited.without("min_support").without("min_count")))
         .flatten()
-        .filter(|count| (1..min_count).contains(count))
-        .map(|count| format!(" The first results come at `min_count={count}`."));
+        .filter(|count| (1..min_count).contains(count));
+    let lower = suggested_min_count.map(|count| format!(" The first results come at `min_count={count}`."));
     let cause = match if filters.is_empty() { Some(0) } else { highest_count(bare) } {
         Some(0) if min_count > 1 => format!("Nothing reaches a count of {min_count}."),
         Some(0) => "The data holds no result of this kind.".to_owned(),
@@ -124,7 +126,7 @@ fn why_empty(results: &Results, view: &View, work: &Work) -> String {
     };
     let beyond =
         is_by_default.then(|| " Rarer or longer ones were not tried: set `min_count` for those.".to_owned());
-    cause + &lower.or(beyond).unwrap_or_default()
+    Note { suggested_min_count, ..note(&(cause + &lower.or(beyond).unwrap_or_default())) }
 }
 
 /// The distinct names in `params`, which are in canonical order.

@@ -138,12 +138,13 @@ pub fn ambiguous(
     detail: &str,
     readings: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
 ) -> Error {
-    let (mut queries, mut hint) =
-        (Vec::<String>::new(), "Add the parameters of the right reading.".to_owned());
+    let (mut queries, mut baskets, mut hint) =
+        (Vec::<String>::new(), Vec::new(), "Add the parameters of the right reading.".to_owned());
     for (query, basket) in readings.into_iter().take(MOST_READINGS) {
         let query = query.into();
         hint += &format!(" With `{query}`, a basket is {}.", basket.as_ref());
         queries.push(query);
+        baskets.push(basket.as_ref().to_owned());
     }
-    Code::AmbiguousData.because(detail).hint(hint).with("readings", queries)
+    Code::AmbiguousData.because(detail).hint(hint).with("readings", queries).with("baskets", baskets)
 }

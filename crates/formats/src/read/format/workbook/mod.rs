@@ -90,7 +90,11 @@ impl Source for Sheet {
         let others: Vec<_> = self.others.iter().take(20).map(name).collect();
         let message =
             format!("Only the sheet {:?} was read. `sheet` chooses one of {others:?}.", name(&self.tab));
-        (!others.is_empty()).then(|| Note::new("other_sheets", message)).into_iter().collect()
+        let sheets = self.others.iter().take(200).map(name).collect();
+        (!others.is_empty())
+            .then(|| Note { sheets, ..Note::new("other_sheets", message) })
+            .into_iter()
+            .collect()
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
