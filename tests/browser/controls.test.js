@@ -55,8 +55,8 @@ test("a parameter with no control applies and is shown, or is refused, in every 
   await eventually(() => listed(page), ["jam → tea", "tea → jam"]);
   await button(page, "Remove most_frequent=2").click();
   await hasParams(page, []);
-  for (const view of ["overview", "rules", "itemsets", "cart", "source"]) {
-    await page.goto(`${service.url}/#/shop/${view}?${view}_colour=red`);
+  for (const view of ["overview", "rules", "itemsets", "map", "compare", "related", "cart", "source"]) {
+    await page.goto(`${service.url}/#/shop/${view}?${view}_colour=red${view === "compare" ? "&a=tea" : ""}`);
     await page.getByRole("alert").getByText(`${view}_colour`).waitFor();
   }
   await page.goto(`${service.url}/#/shop/rules?min_count=3&format=csv`);

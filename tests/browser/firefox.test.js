@@ -1,9 +1,13 @@
 // The main path in Firefox, which Playwright cannot drive as Debian builds it, but WebDriver BiDi can.
 
 import assert from "node:assert/strict";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { ROOT, eventually, installed, startService } from "./harness.js";
+import { between, csvOf, holding, revenue, whole } from "./shop.js";
 
 const [service, browser] = await Promise.all([
   startService(),
@@ -11,13 +15,14 @@ const [service, browser] = await Promise.all([
 ]);
 after(() => Promise.all([service.stop(), browser.close()]));
 
+const page = await browser.newPage();
+const faults = [];
+page.on("pageerror", (error) => faults.push(error.message));
+const texts = (selector) => page.$$eval(selector, (all) => all.map((element) => element.textContent));
+const click = (selector) => page.locator(selector).click();
+await page.setViewport({ width: 1280, height: 900 });
+
 test("a file is loaded and explored, down to a rule, an export and a cart", async () => {
-  const page = await browser.newPage();
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  const texts = (selector) => page.$$eval(selector, (all) => all.map((element) => element.textContent));
-  const click = (selector) => page.locator(selector).click();
-  await page.setViewport({ width: 1280, height: 900 });
   await page.goto(service.url);
 
   await (await page.waitForSelector("input[type=file]")).uploadFile(`${ROOT}/examples/groceries.csv`);
@@ -51,5 +56,45 @@ test("a file is loaded and explored, down to a rule, an export and a cart", asyn
     () => texts(".offers h3"),
     offers.data.map(({ item }) => item),
   );
+  assert.deepEqual(faults, []);
+});
+
+test("a shop's orders take another file, and are seen by period, on the map and compared", async (t) => {
+  const [early, late] = [between("2025", "2026-03-31"), between("2026-04", "2027")];
+  await service.store("shop", csvOf(early));
+  const folder = await mkdtemp(join(tmpdir(), "basketry-"));
+  t.after(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, "late.csv"), csvOf(late));
+  await page.goto(`${service.url}/#/shop/source`);
+  await (await page.waitForSelector("input[name=parts]")).uploadFile(join(folder, "late.csv"));
+  await click("dialog .primary");
+  await page.waitForSelector("dialog .outcome");
+  await click("dialog [name=close]");
+  await eventually(() => texts("[aria-label=Parts] bdi"), ["base", "late"]);
+
+  await page.select(".selection select", "time=2026");
+  await click(".tabs [name=overview]");
+  const orders = between("2026", "2027");
+  await eventually(
+    async () => (await texts(".figures dd")).slice(0, 2),
+    [whole(orders.length), whole(revenue(orders))],
+  );
+  await eventually(async () => (await texts(".abreast .pillar")).length, 2 * 45);
+
+  await click(".tabs [name=map]");
+  await click(".map a");
+  await page.waitForSelector("dialog .pattern");
+  await eventually(
+    async () => (await texts(".figures dd"))[0],
+    whole(holding(orders, ...(await texts(".statement .item"))).length),
+  );
+  await click("dialog [name=close]");
+
+  await click(".tabs [name=compare]");
+  await (await page.waitForSelector(".set-a select")).select("time=2026-01");
+  await eventually(async () => (await texts(".dumbbell p"))[0].includes("cocoa"), true);
+  await click(".tabs [name=related]");
+  await page.waitForSelector(".verdict");
+  await page.waitForSelector(".related .pattern");
   assert.deepEqual(faults, []);
 });

@@ -76,3 +76,12 @@ with zipfile.ZipFile(file, "w") as archive:
 sys.stdout.buffer.write(file.getvalue())`;
   return execFileSync("python3", ["-c", zip], { input: JSON.stringify(parts) });
 }
+
+/** The cells of an xlsx file's first sheet, as text. */
+export function sheetRows(file) {
+  const read = `import io, json, sys, zipfile, xml.etree.ElementTree as xml
+book = zipfile.ZipFile(io.BytesIO(sys.stdin.buffer.read()))
+rows = xml.fromstring(book.read("xl/worksheets/sheet1.xml")).findall(".//{*}row")
+print(json.dumps([["".join(cell.itertext()) for cell in row] for row in rows]))`;
+  return JSON.parse(execFileSync("python3", ["-c", read], { input: file }));
+}

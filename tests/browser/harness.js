@@ -145,17 +145,23 @@ export async function pickItem(page, label, text) {
 export const listed = (page) =>
   page.locator(".pattern").evaluateAll((links) => links.map((link) => link.ariaLabel));
 
-/** A table's text, without the invisible marks that isolate names. */
-export const cells = (table) =>
-  table
-    .locator("tbody tr")
-    .evaluateAll((rows) =>
-      rows.map((row) => [...row.cells].map((cell) => cell.textContent.replace(/[\u2068\u2069]/g, ""))),
-    );
+/** Without the invisible marks that isolate names, and with plain spaces in dates. */
+const plain = (text) => text.replace(/[\u2068\u2069]/g, "").replace(/[\u2009\u202f]/g, " ");
 
-export async function exported(page, format) {
+export const textOf = async (element) => plain(await element.textContent());
+
+export async function cells(table) {
+  const rows = await table
+    .locator("tbody tr")
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return rows.map((row) => row.map(plain));
+}
+
+export async function downloaded(page, format) {
   await button(page, "Export").click();
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: format }).click();
-  return readFile(await (await download).path(), "utf8");
+  return readFile(await (await download).path());
 }
+
+export const exported = async (page, format) => (await downloaded(page, format)).toString();

@@ -40,6 +40,7 @@ test("an ambiguous file offers its readings", async (t) => {
   const page = await visit(t, browser, service.url, { refusals: [422] });
   await chooseFile(page, "unclear.csv", "order_id,invoice_id,item\n1,7,tea\n1,8,jam\n2,8,tea\n");
   await page.getByRole("button", { name: /Transaction id: .order_id.\./ }).waitFor();
+  await page.getByText("A basket is").first().waitFor();
   assert.ok(await button(page, "Save and explore").isDisabled());
   await page.getByRole("button", { name: /Transaction id: .invoice_id.\./ }).click();
   await eventually(() => firstPreviewed(page), ["7", "tea"]);

@@ -119,6 +119,8 @@ test("a workbook's sheets are a list", async (t) => {
   const page = await review(t, "book.xlsx", workbook({ May: rows, "June, late": rows.slice(0, 7) }));
   assert.deepEqual(await page.getByLabel("Sheet").locator("option").allTextContents(), ["June, late", "May"]);
   await page.getByLabel("Sheet").selectOption("June, late");
+  await eventually(async () => (await previewed(page)).length, 3);
+  assert.equal(await page.getByLabel("Sheet").locator("option").count(), 2);
   assert.equal((await save(page, "book")).read_as.sheet, "June, late");
 });
 
@@ -155,16 +157,45 @@ test("a head is not trusted where an order's lines lie apart", async (t) => {
   assert.deepEqual((await previewed(page))[0], ["0", "item 0-0item 1-5item 2-3"]);
 });
 
-test("a large file that cannot be cut is sent again only on request", async (t) => {
-  const rows = Array.from({ length: 90_000 }, (_, at) => `${at >> 1},Item ${at % 9},pantry`);
-  const packed = gzipSync(["order_id,item,aisle", ...rows].join("\n"), { level: 0 });
-  const page = await review(t, "packed.csv.gz", packed);
+const PACKED = gzipSync(
+  [
+    "order_id,item,aisle",
+    ...Array.from({ length: 90_000 }, (_, at) => `${at >> 1},Item ${at % 9},pantry`),
+  ].join("\n"),
+  { level: 0 },
+);
+
+test("a large file that cannot be cut is sent once, for every preview and for saving", async (t) => {
+  const page = await review(t, "packed.csv.gz", PACKED);
+  await slowDown(page);
   await page.getByLabel("Letter case").selectOption("Lower");
   await setRole(page, "aisle", "Segment");
-  assert.ok(await button(page, "Save and explore").isDisabled());
-  await button(page, "Update the preview").click();
   await page.getByText("item 0", { exact: true }).first().waitFor();
-  assert.deepEqual(await page.evaluate(() => window.uploads), [packed.length, packed.length]);
+  const deleted = page.waitForResponse((response) => response.request().method() === "DELETE");
+  const saved = await save(page, "packed");
+  assert.deepEqual([saved.transactions, roles(saved).aisle], [45_000, "attribute"]);
+  assert.deepEqual(await page.evaluate(() => window.uploads), [PACKED.length]);
+  assert.equal((await deleted).status(), 204);
+});
+
+test("a correction does not restart the transfer, and a file that the service has let go is sent again", async (t) => {
+  const page = await visit(t, browser, service.url, { refusals: [404] });
+  let resolve;
+  const corrected = new Promise((settle) => (resolve = settle));
+  let transfers = 0;
+  await page.route("**/v1/uploads", (route) => (transfers++, corrected.then(() => route.fallback())));
+  await chooseFile(page, "held.csv.gz", PACKED);
+  await eventually(() => transfers, 1);
+  await page.getByText("File settings").click();
+  await page.getByLabel("Letter case").selectOption("Lower");
+  resolve();
+  await page.getByText("item 0", { exact: true }).first().waitFor();
+  assert.equal(transfers, 1);
+
+  await service.crash();
+  await service.start();
+  assert.equal((await save(page, "held")).transactions, 45_000);
+  assert.equal(transfers, 2);
 });
 
 test("a double click saves once", async (t) => {

@@ -26,4 +26,8 @@ function navigate() {
 
 document.body.append(skip, top, main);
 addEventListener("hashchange", navigate);
+addEventListener("datasetchange", () => {
+  shown = undefined;
+  navigate();
+});
 navigate();

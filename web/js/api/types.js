@@ -5,7 +5,7 @@
  * @typedef {{ data: Row[], total: number, offset: number, limit: number, next: string | null }} Page
  */
 
-/** @typedef {{ code: string, message: string }} Note */
+/** @typedef {{ code: string, message: string, sheets?: string[], suggested_min_count?: number }} Note */
 
 /**
  * @typedef {object} Problem
@@ -14,12 +14,19 @@
  * @property {string} detail
  * @property {string | null} [hint]
  * @property {string[]} [readings] Query strings.
+ * @property {string[]} [baskets] What a basket is in each reading.
+ * @property {number | null} [suggested_min_count]
+ * @property {string} [upload] The kept upload that was not found.
  */
 
 /** @typedef {Record<string, string | number | boolean | string[] | null>} ReadAs Reading parameters. */
 /** @typedef {{ name: string, role: string, values: string[], distinct: number | null }} DataColumn */
 /** @typedef {{ id: string, items: string[] }} Transaction */
 /** @typedef {{ item: string, count: number, support: number }} ItemCount */
+/** @typedef {{ from: string, to: string }} Period */
+/** @typedef {{ part: string, transactions: number, time: Period | null, created_at: string }} Part */
+/** @typedef {{ transactions: number, value: number | null }} Total */
+/** @typedef {Total & { segments?: (Total & { segment: string })[] }} Totals */
 /** @typedef {{ length: number, count: number }} LengthCount */
 
 /**
@@ -29,6 +36,11 @@
  * @property {number} transactions
  * @property {number} items
  * @property {number} occurrences
+ * @property {Period | null} time
+ * @property {number | null} value
+ * @property {{ name: string, distinct: number }[]} levels
+ * @property {number} parts
+ * @property {{ listed: number, key_column: string, name_column: string | null } | null} products
  * @property {string} created_at
  * @property {ReadAs} read_as
  * @property {DataColumn[]} columns
@@ -47,10 +59,13 @@
  * @property {number} confidence
  * @property {number} lift
  * @property {number} leverage
+ * @property {number} [value]
+ * @property {number} [consequent_value]
+ * @property {number | null} [excess_value]
  */
 
 /** @typedef {Sides & Measures} Rule */
-/** @typedef {{ items: string[], count: number, support: number }} Itemset */
+/** @typedef {{ items: string[], count: number, support: number, value?: number }} Itemset */
 /** @typedef {Rule | Itemset} Result */
 
 /**
@@ -69,5 +84,18 @@
 /** @typedef {Page<Insight> & { notes: Note[] }} InsightPage */
 /** @typedef {{ item: string, score: number, because: Rule | null }} Recommendation */
 /** @typedef {{ id: string, status: string, progress: number, error: Problem | null }} Job */
+/** @typedef {(Sides | { items: string[] }) & { a: Measures, b: Measures, z: number, p_adjusted: number }} Difference */
+/** @typedef {Page<Difference> & Pick<Findings, "defaults"> & { transactions_a: number, transactions_b: number }} Comparison */
+/** @typedef {{ item: string, rank: number, related: string, score: number, count: number, confidence: number, lift: number }} RelatedItem */
+
+/**
+ * @typedef {object} Backtest
+ * @property {number | null} hit_rate
+ * @property {number | null} popular_hit_rate
+ * @property {number | null} coverage
+ * @property {number} trained_on
+ * @property {number} tested
+ * @property {Note[]} notes
+ */
 
 export {};

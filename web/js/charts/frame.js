@@ -89,7 +89,7 @@ export function axes({ left, right, top, bottom }, x, y) {
   );
 }
 
-/** @param {number} width The chart's, which the tooltip stays inside. */
+/** @param {() => number} width The chart's, which the tooltip stays inside. */
 export function tooltip(width) {
   const element = h("div.tooltip", { hidden: true });
   return {
@@ -102,7 +102,7 @@ export function tooltip(width) {
     show({ x, y }, title, ...details) {
       fill(element, h("strong", {}, title), ...details.map((detail) => h("span", {}, detail)));
       element.hidden = false;
-      const left = Math.max(0, Math.min(x - element.offsetWidth / 2, width - element.offsetWidth));
+      const left = Math.max(0, Math.min(x - element.offsetWidth / 2, width() - element.offsetWidth));
       const above = y - element.offsetHeight - 14;
       element.style.translate = `${left}px ${above < 0 ? y + 14 : above}px`;
     },

@@ -74,7 +74,7 @@ function closest({ from, to }, { x, y }) {
  * @returns {HTMLElement} The tooltip, to be placed beside the plot.
  */
 export function makeInteractive(plot, marks, spotlight) {
-  const tip = tooltip(plot.width.baseVal.value);
+  const tip = tooltip(() => plot.width.baseVal.value);
 
   /** @type {Mark | undefined} */
   let pointed;

@@ -1,7 +1,7 @@
 // Rules by support and confidence, coloured by lift; itemsets by support and size.
 
 import { h, svg } from "../lib/dom.js";
-import { brief, integer } from "../lib/format.js";
+import { integer, roundPercent } from "../lib/format.js";
 import { identity, isRule } from "../lib/results.js";
 import { axes, linearScale, responsive, spreadScale } from "./frame.js";
 import { coverage, liftShades, makeInteractive } from "./marks.js";
@@ -9,9 +9,6 @@ import { coverage, liftShades, makeInteractive } from "./marks.js";
 /** @import { Mark, Point, Spotlight } from "./marks.js" */
 
 const HEIGHT = 320;
-
-/** @param {number} share */
-const tickPercent = (share) => `${brief(share * 100)}%`;
 
 /**
  * @param {number[]} values
@@ -64,10 +61,10 @@ export const scatter = ({ data, total }, spotlight) =>
       { width, height: HEIGHT, role: "img", "aria-label": "Scatter plot of the results in the table" },
       axes(
         box,
-        { scale: x, format: tickPercent, title: x.logarithmic ? "Support (log scale)" : "Support" },
+        { scale: x, format: roundPercent, title: x.logarithmic ? "Support (log scale)" : "Support" },
         {
           scale: y,
-          format: ofRules ? tickPercent : integer,
+          format: ofRules ? roundPercent : integer,
           title: ofRules ? "Confidence" : "Items in the set",
         },
       ),

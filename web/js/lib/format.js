@@ -8,6 +8,7 @@ const threeDigits = new Intl.NumberFormat(LOCALE, {
   maximumSignificantDigits: 3,
 });
 const fewDigits = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 });
+const short = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumSignificantDigits: 3 });
 const moment = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} value */
@@ -15,6 +16,15 @@ export const integer = (value) => whole.format(value);
 
 /** A number in as few digits as it needs, up to three. @param {number} value */
 export const brief = (value) => fewDigits.format(value);
+
+/** For an axis: "1.5M". @param {number} value */
+export const compact = (value) => short.format(value);
+
+/** For an axis: "2.5%". @param {number} share */
+export const roundPercent = (share) => `${brief(share * 100)}%`;
+
+/** An amount of money, with no sign of a currency, which the data does not tell. @param {number | null} amount */
+export const money = (amount) => (amount === null ? "–" : twoPlaces.format(amount));
 
 /** @param {number | null} share */
 export function percent(share) {

@@ -6,6 +6,7 @@ const LABELS = new Map(
     where: "Segment",
     exclude: "Leave out",
     max_transaction_length: "Size limit",
+    level: "Level",
 
     kind: "Kind",
     min_support: "Minimum support",
@@ -21,7 +22,15 @@ const LABELS = new Map(
     max_antecedent: "Most on the left",
     max_consequent: "Most on the right",
     prune: "Redundant rules",
+    min_value: "Minimum value",
+    across: "Sides",
     item: "In the cart",
+    a: "First set",
+    b: "Second set",
+    per_item: "Partners per item",
+    from_item: "Go to an item",
+    key_column: "Product column",
+    name_column: "Name column",
 
     layout: "Each row is",
     header: "First row",

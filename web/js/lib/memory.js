@@ -12,11 +12,17 @@ const left = new Map();
 /** @param {string} view */
 const sharedBy = (view) => (view === "rules" || view === "itemsets" ? SEARCH : []);
 
+/** Filters name the items of one level, so each level has a memory of its own. */
+function scope() {
+  const { dataset, params } = currentRoute();
+  return `${dataset}?${pick(params, ["level"])}`;
+}
+
 export function rememberView() {
-  const { dataset, view, params } = currentRoute();
+  const { view, params } = currentRoute();
   const shared = sharedBy(view);
-  left.set(href(dataset, view), omit(params, [...SELECTION, ...DETAIL, ...shared, "offset"]));
-  if (shared.length) left.set(dataset, pick(params, shared));
+  left.set(`${scope()}/${view}`, omit(params, [...SELECTION, ...DETAIL, ...shared, "offset"]));
+  if (shared.length) left.set(scope(), pick(params, shared));
 }
 
 /** The address of a view as it was left, with the data that is selected now. @param {string} view */
@@ -24,7 +30,7 @@ export function rememberedHref(view) {
   // The URL may have changed a moment ago, as when leaving a box for a tab enters its text.
   rememberView();
   const { dataset } = currentRoute();
-  const shared = pick(new URLSearchParams(left.get(dataset)), sharedBy(view));
-  const own = left.get(href(dataset, view)) ?? [];
+  const shared = pick(new URLSearchParams(left.get(scope())), sharedBy(view));
+  const own = left.get(`${scope()}/${view}`) ?? [];
   return href(dataset, view, new URLSearchParams([...selection(), ...shared, ...own]));
 }

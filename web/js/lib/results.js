@@ -45,3 +45,9 @@ export const isRule = (result) => "antecedent" in result;
 
 /** What a transaction is called in sentences. @param {Pick<Dataset, "read_as">} dataset */
 export const unit = (dataset) => (dataset.read_as.layout === "table" ? "row" : "basket");
+
+/** What a dataset's values are called. A column of values may as well hold margins. @param {Dataset} dataset */
+export const worth = ({ read_as }) =>
+  read_as.price_column || /^(sales|revenue|turnover)(_value|_amount)?$/i.test(`${read_as.value_column}`)
+    ? "Revenue"
+    : "Value";

@@ -9,8 +9,8 @@ import { merge, omit, pick, withQuery } from "./query.js";
 /** The parameters that choose the data. Every route takes them, and they follow the user through every view. */
 export const SELECTION = ["where", "exclude", "max_transaction_length", "level"];
 
-/** The parameters that open a rule or an itemset over a view. */
-export const DETAIL = ["if", "then", "set", "insight"];
+/** The parameters that open a rule, an itemset or a cell of the map over a view. */
+export const DETAIL = ["if", "then", "set", "insight", "row", "column"];
 
 export function currentRoute() {
   const [path, ...search] = location.hash.slice(2).split("?");
@@ -21,7 +21,7 @@ export function currentRoute() {
 export const selection = () => pick(currentRoute().params, SELECTION);
 
 /** All but the dashboard's own parameters. A view sends them all, so the service applies or refuses each. */
-export const apiParams = () => omit(currentRoute().params, [...DETAIL, "chart"]);
+export const apiParams = () => omit(currentRoute().params, [...DETAIL, "chart", "step"]);
 
 /**
  * @param {string} dataset
@@ -94,3 +94,6 @@ export function watchParams(lifetime, listener) {
   addEventListener("hashchange", notify, { signal: lifetime });
   if (!lifetime.aborted) notify();
 }
+
+/** Builds the page anew, after a change to its dataset. */
+export const reloadDataset = () => void dispatchEvent(new Event("datasetchange"));

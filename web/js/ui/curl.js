@@ -5,16 +5,18 @@ import { h } from "../lib/dom.js";
 import { button } from "./controls.js";
 import { openDialog } from "./dialog.js";
 
-/** @typedef {{ about: string, url: string, file?: string }} Call */
+/** @typedef {{ about: string, url: string, file?: string, method?: "PUT" }} Call */
 
 /** @param {string} text */
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** @param {Call} call */
-function command({ url, file }) {
+function command({ url, file, method }) {
   const authorization = key.get() && '-H "Authorization: Bearer $BASKETRY_API_KEY"';
   const body = file && `--data-binary ${quoted(`@${file}`)}`;
-  return ["curl", authorization, body, quoted(location.origin + served(url))].filter(Boolean).join(" ");
+  return ["curl", method && `-X ${method}`, authorization, body, quoted(location.origin + served(url))]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {Call} call */

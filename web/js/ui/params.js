@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { labelOf } from "../lib/labels.js";
+import { groupingLevels } from "../lib/levels.js";
 import { omit } from "../lib/query.js";
 import { apiParams, listParam, refine, watchParams } from "../lib/route.js";
 import { chip, field, input, select, showValue } from "./controls.js";
@@ -24,9 +25,9 @@ export function namesField(name, source, placeholder, lifetime) {
  * @param {HTMLInputElement | HTMLSelectElement} control
  * @param {AbortSignal} lifetime
  */
-function boundField(name, control, lifetime) {
+function boundField(name, control, lifetime, label = labelOf(name)) {
   watchParams(lifetime, (params) => showValue(control, params.getAll(name).join(", ")));
-  return field(labelOf(name), control);
+  return field(label, control);
 }
 
 /**
@@ -34,9 +35,20 @@ function boundField(name, control, lifetime) {
  * @param {[value: string, label: string][]} choices
  * @param {AbortSignal} lifetime
  */
-export function choiceField(name, choices, lifetime) {
+export function choiceField(name, choices, lifetime, label = labelOf(name)) {
   const control = select(choices, "", (value) => refine({ [name]: value }));
-  return boundField(name, control, lifetime);
+  return boundField(name, control, lifetime, label);
+}
+
+/**
+ * Nothing if the products are in no groups.
+ * @param {import("../api/types.js").Dataset} dataset
+ * @param {AbortSignal} lifetime
+ */
+export function acrossField(dataset, lifetime) {
+  /** @type {[string, string][]} */
+  const levels = groupingLevels(dataset).map(({ name }) => [name, `Different values of ${name}`]);
+  return levels.length > 0 && choiceField("across", [["", "Any two items"], ...levels], lifetime);
 }
 
 /**

@@ -28,12 +28,12 @@ export const card = ({ title, about, action }, ...content) =>
     ...content,
   );
 
-/** A row of headline figures. @param {[label: string, value: string][]} entries */
+/** A row of headline figures. @param {([label: string, value: string] | false | null)[]} entries */
 export const figures = (entries) =>
   h(
     "dl.figures",
     {},
-    ...entries.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value))),
+    ...entries.map((entry) => entry && h("div", {}, h("dt", {}, entry[0]), h("dd", {}, entry[1]))),
   );
 
 /** Terms with what they mean, or with their values. @param {[term: Child, meaning: Child][]} entries */

@@ -23,10 +23,13 @@ export function region(lifetime) {
     fill(element, ...content);
   }
 
-  /** Earlier content stays, dimmed, until the new is ready. @param {Loader} loader */
-  async function load(loader) {
+  /**
+   * Earlier content stays, dimmed, until the new is ready.
+   * @param {Loader} loader
+   * @param {() => void} [retry] What the user's wish to try again does.
+   */
+  async function load(loader, retry = () => void load(loader)) {
     const signal = nextSignal();
-    const retry = () => load(loader);
     const progress = progressState(() => {
       nextSignal();
       settle(emptyState("Canceled", button("Start again", retry)));

@@ -2,8 +2,9 @@
 
 import { ApiError, isPassing, key } from "../api/client.js";
 import { h, named } from "../lib/dom.js";
-import { integer } from "../lib/format.js";
+import { brief, counted, integer } from "../lib/format.js";
 import { labelOf } from "../lib/labels.js";
+import { query } from "../lib/query.js";
 import { currentRoute, refine } from "../lib/route.js";
 import { button } from "./controls.js";
 import { keyForm } from "./key.js";
@@ -35,6 +36,30 @@ function parameter(text) {
 /** @param {Note[]} notes */
 export const noteList = (notes) =>
   notes.length > 0 && h("ul.notes", {}, ...notes.map((note) => h("li", {}, ...prose(note.message))));
+
+/** The parameters that the service may fill in, in words. @type {Record<string, (value: string) => string>} */
+const DEFAULTS = {
+  min_count: (count) => `a count of at least ${integer(Number(count))}`,
+  top: (count) => `at most ${integer(Number(count))} results`,
+  most_frequent: (count) => `the ${integer(Number(count))} most frequent`,
+  min_improvement: (share) => `a confidence ${brief(Number(share) * 100)} points above any simpler rule’s`,
+  max_antecedent: (count) => `at most ${count} on the left`,
+  max_consequent: (count) => `at most ${count} on the right`,
+  max_length: (count) => `at most ${counted(Number(count), "item")} each`,
+  max_transaction_length: (count) => `no transactions of over ${count} items`,
+  prune: (kind) => `no ${kind} rules`,
+};
+
+/**
+ * What the service chose by itself, as a note if there is any.
+ * @param {import("../lib/query.js").Changes} [defaults]
+ */
+export function defaultsNote(defaults = {}) {
+  const chosen = [...query(defaults)].map(
+    ([name, value]) => DEFAULTS[name]?.(value) ?? `\`${name}=${value}\``,
+  );
+  return chosen.length ? [{ code: "defaults", message: `Chosen automatically: ${chosen.join(", ")}.` }] : [];
+}
 
 /**
  * @param {string} title
@@ -102,19 +127,21 @@ export function problemState(error, retry) {
  * @param {Problem} problem
  * @param {() => void} retry
  */
-function remedy(error, { code, hint }, retry) {
+function remedy(error, { code, suggested_min_count }, retry) {
   if (code === "forbidden" && key.get()) return keyForm(retry);
   if (code === "replaced") return button("Show the new data", () => location.reload());
   if (code === "not_found" && currentRoute().dataset)
     return h("a.button", { href: "#/" }, "See all datasets");
   if (isPassing(error) || code === "internal" || code === "interrupted") return button("Try again", retry);
-  return thresholdButton(hint ?? "");
+  return thresholdButton(suggested_min_count);
 }
 
-/** Takes up the threshold that the service's advice names, if it names one. @param {string} advice */
-export function thresholdButton(advice) {
-  const [, min_count, min_support] = advice.match(/`min_count=(\d+)`|`min_support=([\d.]+%)`/) ?? [];
-  if (!min_count && !min_support) return null;
-  const threshold = min_count ? `count of ${integer(Number(min_count))}` : `support of ${min_support}`;
-  return button(`Use a minimum ${threshold}`, () => refine({ min_count, min_support }), { tone: "primary" });
+/** Takes up the threshold that the service suggests, if it does. @param {number | null} [min_count] */
+export function thresholdButton(min_count) {
+  if (!min_count) return null;
+  return button(
+    `Use a minimum count of ${integer(min_count)}`,
+    () => refine({ min_count, min_support: null }),
+    { tone: "primary" },
+  );
 }

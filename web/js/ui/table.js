@@ -42,11 +42,12 @@ function heading({ title, sort, ...look }, sorting) {
 /**
  * @template Row
  * @param {string} label
- * @param {Column<Row>[]} columns
+ * @param {(Column<Row> | false | null)[]} offered Those that are not columns are skipped.
  * @param {Row[]} rows
  * @param {{ sorting?: Sorting, onRow?: (element: HTMLElement, row: Row) => void }} [options]
  */
-export function table(label, columns, rows, { sorting, onRow } = {}) {
+export function table(label, offered, rows, { sorting, onRow } = {}) {
+  const columns = offered.flatMap((column) => column || []);
   const body = rows.map((row) => {
     const element = h(
       "tr",
@@ -59,6 +60,16 @@ export function table(label, columns, rows, { sorting, onRow } = {}) {
   const head = h("tr", {}, ...columns.map((column) => heading(column, sorting)));
   return h("div.table", {}, h("table", { ariaLabel: label }, h("thead", {}, head), h("tbody", {}, ...body)));
 }
+
+/**
+ * The figures of a chart, folded away under it.
+ * @template Row
+ * @param {string} label
+ * @param {(Column<Row> | false)[]} columns
+ * @param {Row[]} rows
+ */
+export const foldedTable = (label, columns, rows) =>
+  h("details.aside", {}, h("summary", {}, "As a table"), table(label, columns, rows));
 
 /**
  * What the columns mean.

@@ -6,19 +6,21 @@ import { date, integer } from "../lib/format.js";
 import { query, withQuery } from "../lib/query.js";
 import { href, watchParams } from "../lib/route.js";
 import { latestOnly } from "../lib/tasks.js";
+import { confirmDelete } from "../ui/confirm.js";
 import { button, iconButton } from "../ui/controls.js";
 import { curlButton } from "../ui/curl.js";
-import { openDialog } from "../ui/dialog.js";
+import { fileChooser, watchDrops } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { card } from "../ui/parts.js";
 import { loaded, region } from "../ui/region.js";
-import { emptyState, problemState } from "../ui/states.js";
+import { emptyState } from "../ui/states.js";
 import { pager, position, table } from "../ui/table.js";
 import { reviewPage } from "./load/review.js";
 /** @import { Dataset, Page } from "../api/types.js" */
 /** @import { Column } from "../ui/table.js" */
 
 const PAGE_SIZE = 20;
+const CONSEQUENCE = "The dataset and its jobs are removed for everyone who uses this service.";
 
 /** @param {AbortSignal} lifetime */
 export function homePage(lifetime) {
@@ -41,17 +43,7 @@ export function homePage(lifetime) {
     else fill(page, startPage(review, nextStep()));
   });
 
-  // The whole window takes a file, so that a near miss does not make the browser open it.
-  /** @param {DragEvent} event */
-  function drag(event) {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    page.classList.toggle("dragging", event.type === "dragover");
-    if (event.type === "drop") review(event.dataTransfer.files[0]);
-  }
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-    addEventListener(type, drag, { signal: lifetime });
-  }
+  watchDrops(page, ([file]) => review(file), lifetime);
   return page;
 }
 
@@ -102,8 +94,7 @@ function startPage(onFile, lifetime) {
  * @param {AbortSignal} lifetime
  */
 function dropZone(onFile, lifetime) {
-  const chooser = h("input", { type: "file", hidden: true });
-  chooser.onchange = () => chooser.files?.length && onFile(chooser.files[0]);
+  const chooser = fileChooser({}, ([file]) => onFile(file));
   const status = h("div");
   return h(
     "section.drop-zone",
@@ -125,7 +116,7 @@ function dropZone(onFile, lifetime) {
 /** @type {import("../ui/region.js").Loader} */
 async function openExample(signal, report) {
   report("Loading the example", null);
-  const file = await (await request("/example.csv", { signal })).blob();
+  const file = await (await request("/orders.csv", { signal })).blob();
   await send({ method: "POST", url: "/v1/datasets?id=example", file }, signal, () => {}).catch((error) => {
     if (!hasCode(error, "already_exists")) throw error;
   });
@@ -145,42 +136,9 @@ const datasetColumns = (onDeleted) => [
   {
     title: "",
     numeric: true,
-    cell: ({ id }) => iconButton("trash", `Delete ${id}`, () => confirmDelete(id, onDeleted)),
+    cell: ({ id }) =>
+      iconButton("trash", `Delete ${id}`, () =>
+        confirmDelete({ name: id, url: datasetUrl(id), consequence: CONSEQUENCE }, onDeleted),
+      ),
   },
 ];
-
-/**
- * @param {string} id
- * @param {() => void} onDeleted
- */
-function confirmDelete(id, onDeleted) {
-  const outcome = h("div");
-  const confirm = button("Delete", remove, { tone: "danger" });
-  async function remove() {
-    confirm.disabled = true;
-    try {
-      await request(datasetUrl(id), { method: "DELETE" });
-      dialog.close();
-      onDeleted();
-    } catch (error) {
-      confirm.disabled = false;
-      fill(outcome, problemState(error, remove));
-    }
-  }
-  const dialog = openDialog(
-    "modal",
-    `Delete ${id}?`,
-    h(
-      "p",
-      {},
-      "The dataset and its jobs are removed for everyone who uses this service. This cannot be undone.",
-    ),
-    outcome,
-    h(
-      "div.actions",
-      {},
-      confirm,
-      button("Keep it", () => dialog.close()),
-    ),
-  );
-}

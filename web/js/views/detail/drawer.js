@@ -12,28 +12,37 @@ import { ruleDetail } from "./rule.js";
 import { transactionList } from "./transactions.js";
 /** @import { Dataset } from "../../api/types.js" */
 
+/** @typedef {{ title: string, content: import("../../lib/dom.js").Child[] }} Drawer */
+
 /**
- * @param {Dataset} dataset
+ * Keeps a drawer open for as long as `describe` finds one in the URL.
  * @param {AbortSignal} lifetime
+ * @param {(params: URLSearchParams, signal: AbortSignal) => Drawer | null} describe
  */
-export function watchDetail(dataset, lifetime) {
+export function watchDrawer(lifetime, describe) {
   const nextSignal = latestOnly(lifetime);
   watchParams(lifetime, (params) => {
     const signal = nextSignal();
-    if (!params.has("set") && !params.has("if")) return;
-    const drawer = params.has("set")
-      ? openDialog("drawer", "Itemset", ...itemsetDetail(dataset, params, signal))
-      : openDialog(
-          "drawer",
-          "Rule",
-          loaded(signal, (signal) => ruleDetail(dataset, params, signal)),
-        );
+    const found = describe(params, signal);
+    if (!found) return;
+    const drawer = openDialog("drawer", found.title, ...found.content);
     drawer.addEventListener("close", () => go(Object.fromEntries(DETAIL.map((name) => [name, null]))), {
       signal,
     });
     signal.addEventListener("abort", () => drawer.close());
   });
 }
+
+/**
+ * @param {Dataset} dataset
+ * @param {AbortSignal} lifetime
+ */
+export const watchDetail = (dataset, lifetime) =>
+  watchDrawer(lifetime, (params, signal) => {
+    if (params.has("set")) return { title: "Itemset", content: itemsetDetail(dataset, params, signal) };
+    if (!params.has("if")) return null;
+    return { title: "Rule", content: [loaded(signal, (signal) => ruleDetail(dataset, params, signal))] };
+  });
 
 /**
  * @param {Dataset} dataset

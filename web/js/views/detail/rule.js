@@ -1,8 +1,8 @@
-// One rule in full: what it says, its 2×2 table, its segments, its measures and its evidence.
+// One rule in full: what it says, its value and trend, its 2×2 table, its segments, its measures and its evidence.
 
 import { datasetUrl, get } from "../../api/client.js";
 import { h } from "../../lib/dom.js";
-import { counted, decimal, integer, isolated, percent, times } from "../../lib/format.js";
+import { counted, decimal, integer, isolated, money, percent, times } from "../../lib/format.js";
 import { merge } from "../../lib/query.js";
 import { baseline, identity, surprise, unit } from "../../lib/results.js";
 import { apiParams, selection } from "../../lib/route.js";
@@ -12,8 +12,10 @@ import { card, facts, figures, itemList, namesInWords } from "../../ui/parts.js"
 import { loaded } from "../../ui/region.js";
 import { noteList } from "../../ui/states.js";
 import { table } from "../../ui/table.js";
+import { conditionsInWords } from "../selection.js";
 import { segmentCard } from "./segments.js";
 import { transactionList } from "./transactions.js";
+import { trendCard } from "./trend.js";
 /** @import { Dataset, Evaluation, InsightPage } from "../../api/types.js" */
 
 const MEASURES = [
@@ -53,7 +55,7 @@ export async function ruleDetail(dataset, params, signal) {
   ]);
   const measures = facts(
     MEASURES.map(([name, label, about]) => [
-      h("span", {}, h("strong", {}, label), h("small", {}, about)),
+      term(label, about),
       name === "p_value" && rule[name] === 0 ? "< 1e-300" : decimal(rule[name]),
     ]),
   );
@@ -62,15 +64,12 @@ export async function ruleDetail(dataset, params, signal) {
     "div.stack",
     {},
     h("p.statement", {}, itemList(rule.antecedent), icon("arrow"), itemList(rule.consequent)),
-    sentence(rule, dataset, params.getAll("where")),
-    figures([
-      ["Count", integer(rule.count)],
-      ["Support", percent(rule.support)],
-      ["Confidence", percent(rule.confidence)],
-      ["Lift", times(rule.lift)],
-    ]),
+    sentence(rule, dataset),
+    headline(rule),
     params.has("insight") && loaded(signal, (signal) => expectation(dataset, rule, signal)),
     noteList(rule.notes ?? []),
+    valueCard(rule, noun),
+    trendCard(dataset, request, signal),
     card({ title: `How the ${noun}s divide`, action: curl }, contingency(rule)),
     segmentCard(dataset, request, signal),
     card({ title: "Measures" }, measures),
@@ -78,13 +77,50 @@ export async function ruleDetail(dataset, params, signal) {
   );
 }
 
+/** @param {Evaluation} rule */
+export const headline = (rule) =>
+  figures([
+    ["Count", integer(rule.count)],
+    ["Support", percent(rule.support)],
+    ["Confidence", percent(rule.confidence)],
+    ["Lift", times(rule.lift)],
+  ]);
+
+/**
+ * Nothing if the dataset has no values.
+ * @param {Evaluation} rule
+ * @param {string} noun
+ */
+function valueCard({ value, consequent_value = 0, excess_value = null, count }, noun) {
+  if (value === undefined) return null;
+  return card(
+    { title: "What it brings in" },
+    facts([
+      [term("Value", `Of its own items, in the ${counted(count, noun)} with all of them`), money(value)],
+      [term("Of the right side", "Its part of that value"), money(consequent_value)],
+      [
+        term(
+          "Beyond chance",
+          "That part, less what unrelated items would give. It does not show that one sells the other.",
+        ),
+        money(excess_value),
+      ],
+    ]),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {string} about
+ */
+const term = (label, about) => h("span", {}, h("strong", {}, label), h("small", {}, about));
+
 /**
  * @param {Evaluation} rule
  * @param {Dataset} dataset
- * @param {string[]} segment
  */
-function sentence(rule, dataset, segment) {
-  const noun = unit(dataset);
+export function sentence(rule, dataset) {
+  const [noun, segment] = [unit(dataset), conditionsInWords(dataset, selection().getAll("where"))];
   const base =
     rule.transactions < dataset.transactions
       ? `the ${counted(rule.transactions, `selected ${noun}`)}`
@@ -92,7 +128,7 @@ function sentence(rule, dataset, segment) {
   return h(
     "p.lead",
     {},
-    ...(segment.length ? ["In the segment ", ...namesInWords(segment), ": of the "] : ["Of the "]),
+    segment ? `Within ${segment}: of the ` : "Of the ",
     `${counted(rule.antecedent_count, noun)} with `,
     ...namesInWords(rule.antecedent),
     `, ${percent(rule.confidence)} also have `,

@@ -1,6 +1,7 @@
 // A rule within each value of a column.
 
 import { datasetUrl, get } from "../../api/client.js";
+import { WEEKDAYS } from "../../lib/calendar.js";
 import { fill, h, named } from "../../lib/dom.js";
 import { integer, percent, times } from "../../lib/format.js";
 import { merge } from "../../lib/query.js";
@@ -13,6 +14,10 @@ import { pager, position, table } from "../../ui/table.js";
 /** @import { Column } from "../../ui/table.js" */
 
 const SEGMENTS_SHOWN = 8;
+const WEEKDAY = "time.weekday";
+
+/** @param {string} column */
+const titleOf = (column) => (column === WEEKDAY ? "Weekday" : column);
 
 /**
  * Nothing if the dataset has no column to divide by.
@@ -22,7 +27,8 @@ const SEGMENTS_SHOWN = 8;
  */
 export function segmentCard(dataset, request, lifetime) {
   const items = [...request.getAll("antecedent"), ...request.getAll("consequent")];
-  const columns = dataset.columns.filter(
+  const weekday = dataset.time ? [{ name: WEEKDAY, values: WEEKDAYS }] : [];
+  const columns = [...dataset.columns, ...weekday].filter(
     ({ name, values }) => values.length > 1 && !items.some((item) => item.startsWith(`${name}=`)),
   );
   if (columns.length === 0) return null;
@@ -35,13 +41,20 @@ export function segmentCard(dataset, request, lifetime) {
         datasetUrl(dataset.id, "evaluate", merge(request, { by })),
         signal,
       );
-      const largestFirst = segments.toSorted((a, b) => b.transactions - a.transactions);
-      return [noteList(notes.filter(({ code }) => code === "unsegmented")), segmentTable(by, largestFirst)];
+      /** @param {Segment} row */
+      const place = (row) => (by === WEEKDAY ? WEEKDAYS.indexOf(row.segment) : -row.transactions);
+      return [
+        noteList(notes.filter(({ code }) => code === "unsegmented")),
+        segmentTable(
+          by,
+          segments.toSorted((a, b) => place(a) - place(b)),
+        ),
+      ];
     });
   // The column with the fewest values has the most evidence in each.
   const first = columns.reduce((a, b) => (b.values.length < a.values.length ? b : a)).name;
   const action = select(
-    columns.map(({ name }) => [name, name]),
+    columns.map(({ name }) => [name, titleOf(name)]),
     first,
     divide,
   );
@@ -57,7 +70,7 @@ export function segmentCard(dataset, request, lifetime) {
 function segmentTable(by, all) {
   /** @type {Column<Segment>[]} */
   const columns = [
-    { title: named(by), cell: ({ segment }) => named(segment) },
+    { title: named(titleOf(by)), cell: ({ segment }) => named(segment) },
     { title: "Transactions", numeric: true, minor: true, cell: ({ transactions }) => integer(transactions) },
     {
       title: "Count",

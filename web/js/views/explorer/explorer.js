@@ -5,17 +5,17 @@ import { network } from "../../charts/network.js";
 import { scatter } from "../../charts/scatter.js";
 import { h } from "../../lib/dom.js";
 import { counted, integer } from "../../lib/format.js";
-import { query, withDefaults } from "../../lib/query.js";
+import { withDefaults } from "../../lib/query.js";
 import { isRule, unit } from "../../lib/results.js";
 import { apiParams, currentRoute, go, listParam, refine, watchParams } from "../../lib/route.js";
 import { button, segmented } from "../../ui/controls.js";
 import { curlButton } from "../../ui/curl.js";
+import { exportButton } from "../../ui/export.js";
 import { pageHeader } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
-import { emptyState, noteList, thresholdButton } from "../../ui/states.js";
-import { exportButton } from "./export.js";
+import { defaultsNote, emptyState, noteList, thresholdButton } from "../../ui/states.js";
 import { filterPanel, resetLink } from "./filters.js";
-import { resultTable } from "./results.js";
+import { ordering, resultTable } from "./results.js";
 /** @import { Search } from "../../api/search.js" */
 /** @import { Dataset, ResultPage } from "../../api/types.js" */
 /** @import { Spotlight } from "../../charts/marks.js" */
@@ -40,7 +40,7 @@ function explorer(subject, dataset, lifetime) {
   const search = () => ({
     dataset,
     route: `${subject}s`,
-    params: withDefaults(apiParams(), { limit: PAGE_SIZE }),
+    params: withDefaults(apiParams(), { limit: PAGE_SIZE, measures: dataset.value === null ? null : "all" }),
   });
   const filters = filterPanel(subject, search, lifetime);
   const [rows, chart] = [region(lifetime), region(lifetime)];
@@ -69,7 +69,7 @@ function explorer(subject, dataset, lifetime) {
     const kind = currentRoute().params.get("chart") === "network" ? "network" : "scatter";
     chartKind.set(kind);
     if (!found) return;
-    const first = altered(found, { limit: CHART_SIZE, offset: null });
+    const first = altered(found, { limit: CHART_SIZE, offset: null, measures: null });
     chart.show(`${kind} ${resultsUrl(first)}`, async (signal) => {
       const page = await findResults(first, signal, () => {});
       return { scatter, network }[kind](page, spotlight);
@@ -109,7 +109,7 @@ function explorer(subject, dataset, lifetime) {
 
   const actions = [
     curlButton(() => [{ about: `This page of ${subject}s`, url: resultsUrl(search()) }]),
-    exportButton(subject, search),
+    exportButton((signal, report) => exportable(subject, search(), signal, report)),
   ];
   return h(
     "div",
@@ -124,14 +124,41 @@ function explorer(subject, dataset, lifetime) {
   );
 }
 
-/** The service's notes, and what it chose by itself. @param {ResultPage} page */
-function remarks({ notes, defaults = {} }) {
-  const chosen = [...query(defaults)].map(([name, value]) => `\`${name}=${value}\``);
-  const automatic = { code: "defaults", message: `Chosen automatically: ${chosen.join(", ")}.` };
-  // The page's heading already says that these are the most frequent.
-  const others = notes.filter(({ code }) => code !== "default_most_frequent");
-  return noteList(chosen.length ? [automatic, ...others] : others);
+/**
+ * The count and the links come from one search, which is the table's even if that has not arrived yet.
+ * @param {"rule" | "itemset"} subject
+ * @param {Search} search
+ * @param {AbortSignal} signal
+ * @param {import("../../ui/region.js").Report} report
+ * @returns {Promise<import("../../ui/export.js").Exportable>}
+ */
+async function exportable(subject, search, signal, report) {
+  const page = await findResults(search, signal, (share) => report("Searching", share));
+  // A stream assumes nothing: it must be told the cut and the order that the page had by default.
+  const { most_frequent, defaults, total } = page;
+  const whole = altered(search, {
+    most_frequent,
+    ...defaults,
+    ...ordering(subject, page),
+    limit: null,
+    offset: null,
+  });
+  // These have fixed fields.
+  const more = subject === "rule" ? ["fimi", "pmml"] : ["fimi"];
+  return {
+    name: `${search.dataset.id}-${search.params.get("kind") ?? search.route}`,
+    total,
+    noun: subject,
+    more,
+    url: (format) =>
+      resultsUrl(altered(whole, more.includes(format) ? { format, measures: null } : { format })),
+  };
 }
+
+/** The service's notes, and what it chose by itself. @param {ResultPage} page */
+const remarks = ({ notes, defaults }) =>
+  // The page's heading already says that these are the most frequent.
+  noteList([...defaultsNote(defaults), ...notes.filter(({ code }) => code !== "default_most_frequent")]);
 
 /** Offers to drop the rules that have more on the right than was asked for. @param {ResultPage} page */
 function exactConsequent({ data }) {
@@ -148,7 +175,7 @@ function exactConsequent({ data }) {
  * @param {ResultPage} page
  */
 function noResults(subject, { notes }) {
-  const advice = notes.map(({ message }) => message).join();
+  const advice = notes.find((note) => note.suggested_min_count)?.suggested_min_count;
   return emptyState(
     `No ${subject}s match`,
     noteList(notes),

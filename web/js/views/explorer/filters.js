@@ -6,19 +6,28 @@ import { h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { unit } from "../../lib/results.js";
 import { currentRoute, freshHref, leadingTo, watchParams } from "../../lib/route.js";
-import { choiceField, countField, namesField } from "../../ui/params.js";
+import { acrossField, choiceField, countField, namesField } from "../../ui/params.js";
 import { CONFIDENCE, LIFT, support, thresholdControl } from "./thresholds.js";
 /** @import { Search } from "../../api/search.js" */
 /** @import { Dataset, ResultPage } from "../../api/types.js" */
 /** @import { Preview, Threshold } from "./thresholds.js" */
 
-const COMMON = ["min_support", "min_count", "include", "min_length", "max_length", "sort", "order"];
+const COMMON = [
+  "min_support",
+  "min_count",
+  "min_value",
+  "include",
+  "min_length",
+  "max_length",
+  "sort",
+  "order",
+];
 const SIDES = ["antecedent", "consequent", "max_antecedent", "max_consequent"];
 
 /** The parameters that each explorer has controls for. */
 export const CONTROLLED = {
   itemsets: [...COMMON, "kind"],
-  rules: [...COMMON, ...SIDES, "min_confidence", "min_lift", "target", "prune"],
+  rules: [...COMMON, ...SIDES, "min_confidence", "min_lift", "target", "across", "prune"],
 };
 
 /** @type {[string, string][]} */
@@ -31,7 +40,7 @@ const KINDS = [
 
 /** @type {[string, string][]} */
 const PRUNING = [
-  ["", "Show them"],
+  ["", "Show, unless support is Auto"],
   ["redundant", "Hide if a simpler rule does as well"],
 ];
 
@@ -61,15 +70,22 @@ export function filterPanel(subject, search, lifetime) {
   const counts = (...names) => h("div.pair", {}, ...names.map((name) => countField(name, lifetime)));
 
   const minSupport = slider(support(() => transactions, unit(dataset)));
+  const minValue = dataset.value !== null && countField("min_value", lifetime);
   const groups =
     subject === "itemset"
       ? [
-          [choiceField("kind", KINDS, lifetime), minSupport],
+          [choiceField("kind", KINDS, lifetime), minSupport, minValue],
           [items("include"), counts("min_length", "max_length")],
         ]
       : [
-          [minSupport, slider(CONFIDENCE), slider(LIFT)],
-          [items("antecedent"), items("consequent"), items("include"), target(dataset, lifetime)],
+          [minSupport, slider(CONFIDENCE), slider(LIFT), minValue],
+          [
+            items("antecedent"),
+            items("consequent"),
+            items("include"),
+            target(dataset, lifetime),
+            acrossField(dataset, lifetime),
+          ],
           [
             counts("max_antecedent", "max_consequent", "min_length", "max_length"),
             choiceField("prune", PRUNING, lifetime),

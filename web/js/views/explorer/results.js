@@ -1,7 +1,7 @@
 // The table of rules or itemsets.
 
 import { h } from "../../lib/dom.js";
-import { capitalized, decimal, integer, percent, times } from "../../lib/format.js";
+import { capitalized, decimal, integer, money, percent, times } from "../../lib/format.js";
 import { caption, detailHref, identity } from "../../lib/results.js";
 import { currentRoute, leadingTo, offsetParam, refine } from "../../lib/route.js";
 import { icon } from "../../ui/icons.js";
@@ -75,6 +75,24 @@ const ITEMSET_COLUMNS = [
   ...FREQUENCY,
 ];
 
+/** The columns that only data with values has. @type {Column<Rule>[]} */
+const VALUE_COLUMNS = [
+  {
+    title: "Value",
+    sort: "value",
+    numeric: true,
+    about: "What these items brought in, in the transactions that hold them all",
+    cell: ({ value = null }) => money(value),
+  },
+  {
+    title: "Beyond chance",
+    sort: "excess_value",
+    numeric: true,
+    about: "The right side's part of the value, less what unrelated items would give",
+    cell: ({ excess_value = null }) => money(excess_value),
+  },
+];
+
 /**
  * The order that the URL asks for, or else the one that the service gives.
  * @param {"rule" | "itemset"} subject
@@ -105,7 +123,11 @@ const sortColumn = (sort) => ({
  */
 export function resultTable(subject, page, spotlight) {
   const { sort, order } = ordering(subject, page);
-  const usual = /** @type {Column<Result>[]} */ (subject === "rule" ? RULE_COLUMNS : ITEMSET_COLUMNS);
+  const valued = VALUE_COLUMNS.filter((column) => page.data.some((row) => `${column.sort}` in row));
+  const usual = /** @type {Column<Result>[]} */ ([
+    ...(subject === "rule" ? RULE_COLUMNS : ITEMSET_COLUMNS),
+    ...valued,
+  ]);
   const isExtra = !usual.some((column) => column.sort === sort) && page.data.some((row) => sort in row);
   const columns = isExtra ? [...usual, sortColumn(sort)] : usual;
   /** @param {string} chosen */

@@ -76,7 +76,8 @@ export function fileSettings(draft) {
     list("drop", "A column and a value, as in status=canceled."),
     list("missing", "An empty cell always does."),
   ];
-  let hasSheets = true;
+  /** Unknown until the file has been read. @type {Set<string> | undefined} */
+  let sheetNames;
 
   return {
     element: h("div.pair", {}, ...settings.map(({ element }) => element)),
@@ -86,14 +87,14 @@ export function fileSettings(draft) {
         element.hidden = !appliesTo(name, reading.get("layout"));
         showValue(control, reading.getAll(name).join("\n") || (name === "fold_case" ? "false" : ""));
       }
-      sheet.element.hidden = !hasSheets;
+      sheet.element.hidden = sheetNames?.size === 0;
     },
-    /** @param {string[]} names None if the file is no workbook. */
-    setSheets(names) {
-      hasSheets = names.length > 0;
+    /** An answer names the other sheets only while none is chosen. @param {string[]} names None for other files. */
+    addSheets(names) {
+      sheetNames = new Set([...(sheetNames ?? []), ...names]);
       setChoices(
         sheets,
-        names.toSorted().map((name) => [name, name]),
+        [...sheetNames].sort().map((name) => [name, name]),
       );
     },
   };

@@ -1,9 +1,10 @@
 // What the service made of a file: its first transactions, or the readings to choose from.
 
+import { daysInWords, daysOf } from "../../lib/calendar.js";
 import { h } from "../../lib/dom.js";
-import { brief, capitalized, fileSize, integer } from "../../lib/format.js";
+import { brief, capitalized, fileSize, integer, money } from "../../lib/format.js";
 import { omit } from "../../lib/query.js";
-import { unit } from "../../lib/results.js";
+import { unit, worth } from "../../lib/results.js";
 import { button } from "../../ui/controls.js";
 import { card, figures } from "../../ui/parts.js";
 import { prose } from "../../ui/states.js";
@@ -24,8 +25,21 @@ export function preview(dataset, isPartial) {
       [`${capitalized(noun)}s${isPartial ? " in this part" : ""}`, integer(dataset.transactions)],
       ["Distinct items", integer(dataset.items)],
       [`Items per ${noun}`, brief(dataset.occurrences / dataset.transactions)],
+      dataset.value !== null && [
+        `${worth(dataset)} per ${noun}`,
+        money(dataset.value / dataset.transactions),
+      ],
     ]),
-    card({ title: "Preview" }, readingNotes(dataset), transactionTable(dataset.preview)),
+    card(
+      {
+        title: "Preview",
+        about:
+          dataset.time &&
+          `${isPartial ? "This part covers" : "Covers"} ${daysInWords(daysOf(dataset.time))}.`,
+      },
+      readingNotes(dataset),
+      transactionTable(dataset.preview),
+    ),
   );
 }
 
@@ -46,21 +60,19 @@ export const headNotice = (head, onWhole) =>
  * @param {Problem} problem
  * @param {(reading: URLSearchParams) => void} onChoose
  */
-export function ambiguity({ detail, hint, readings = [] }, onChoose) {
+export function ambiguity({ detail, readings = [], baskets = [] }, onChoose) {
   // A setting that no two readings disagree on is no help in choosing.
   const all = new URLSearchParams(readings.join("&"));
   const agreed = Object.keys(CHOICES).filter(
     (name) => new Set(all.getAll(name)).size === 1 && all.getAll(name).length > 1,
   );
-  const choices = readings.map((text) => {
+  const choices = readings.map((text, at) => {
     const reading = new URLSearchParams(text);
-    // The hint may show a basket of each reading.
-    const example = hint?.split(`With \`${text}\`, `)[1]?.split(" With `")[0];
     return h(
       "button.choice",
-      { onclick: () => onChoose(reading) },
+      { type: "button", onclick: () => onChoose(reading) },
       h("strong", {}, inWords(omit(reading, agreed))),
-      example && h("span.muted", {}, ...prose(capitalized(example))),
+      baskets[at] && h("span.muted", {}, ...prose(`A basket is ${baskets[at]}.`)),
     );
   });
   return card(

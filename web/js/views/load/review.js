@@ -1,14 +1,14 @@
 // Shows how a file would be read, lets the user correct that, and then stores it.
 
-import { ApiError, hasCode, readStart, send } from "../../api/client.js";
+import { ApiError, hasCode, readStart } from "../../api/client.js";
+import { sender } from "../../api/upload.js";
 import { fill, h, named } from "../../lib/dom.js";
 import { fileSize } from "../../lib/format.js";
-import { merge, query, withQuery } from "../../lib/query.js";
+import { merge, query } from "../../lib/query.js";
 import { button } from "../../ui/controls.js";
 import { curlButton } from "../../ui/curl.js";
 import { card, pageHeader } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
-import { emptyState } from "../../ui/states.js";
 import { draftReading } from "./draft.js";
 import { fileSettings, readingForm } from "./form.js";
 import { HEAD_BYTES, halfOf, headOf, isBinary } from "./head.js";
@@ -18,18 +18,14 @@ import { sheetNames } from "./vocabulary.js";
 /** @import { Dataset } from "../../api/types.js" */
 
 /**
- * @param {Blob} file
+ * @param {import("../../api/upload.js").Sender} send
  * @param {URLSearchParams} reading
  * @param {AbortSignal} signal
  * @param {import("../../ui/region.js").Report} report
  * @returns {Promise<Dataset>}
  */
-const dryRun = (file, reading, signal, report) =>
-  send(
-    { method: "POST", url: withQuery("/v1/datasets", merge(reading, { dry_run: true })), file },
-    signal,
-    report,
-  );
+const dryRun = (send, reading, signal, report) =>
+  send({ method: "POST", path: "/v1/datasets", params: merge(reading, { dry_run: true }) }, signal, report);
 
 /**
  * Whether the second half of a head adds to the previewed orders, or starts few new ones. Then orders'
@@ -40,7 +36,9 @@ const dryRun = (file, reading, signal, report) =>
  */
 async function cutsOrders(head, { read_as, preview, transactions }, signal) {
   if (read_as.layout !== "lines") return false;
-  const half = await dryRun(await halfOf(head), query(read_as), signal, () => {}).catch(() => null);
+  const half = await dryRun(sender(await halfOf(head), signal), query(read_as), signal, () => {}).catch(
+    () => null,
+  );
   signal.throwIfAborted();
   if (!half || half.transactions > transactions * (2 / 3)) return true;
   return JSON.stringify(half.preview) !== JSON.stringify(preview);
@@ -55,8 +53,10 @@ export function reviewPage(file, lifetime) {
   const [form, settings] = [readingForm(draft), fileSettings(draft)];
   const more = h("details.more", {}, h("summary", {}, "File settings"), settings.element);
   const controls = h("div", {}, form.element, more);
+  const whole = sender(file, lifetime);
   const save = saveForm(
     file,
+    whole,
     draft.reading,
     (isSaving) => (controls.inert = again.disabled = isSaving),
     lifetime,
@@ -71,18 +71,9 @@ export function reviewPage(file, lifetime) {
     settings.show();
   }
 
-  /** A large file that cannot be cut is sent again only on request, for any number of corrections. */
   function onCorrected() {
     showForm();
-    if (!sample || sample.size <= HEAD_BYTES) return showPreview();
-    save.allow(false);
-    const update = button("Update the preview", showPreview, { tone: "primary" });
-    const why = h(
-      "p",
-      {},
-      `A preview sends all ${fileSize(file.size)} again, so make your other corrections first.`,
-    );
-    outcome.load(async () => h("div.card", {}, emptyState("The reading has changed", why, update)));
+    showPreview();
   }
 
   function showPreview() {
@@ -102,39 +93,40 @@ export function reviewPage(file, lifetime) {
     if (!sample) {
       const start = await readStart(file, HEAD_BYTES);
       sample ??= headOf(file, start);
-      if (!isBinary(start)) settings.setSheets([]);
+      if (!isBinary(start)) settings.addSheets([]);
       showForm();
     }
     fill(notice, sample !== file && headNotice(sample, previewWhole));
     try {
-      const dataset = await dryRun(sample, draft.chosen(), signal, report);
+      const dataset = await dryRun(
+        sample === file ? whole : sender(sample, signal),
+        draft.chosen(),
+        signal,
+        report,
+      );
       if (sample !== file && (await cutsOrders(sample, dataset, signal))) {
         sample = file;
         return tryReading(signal, report);
       }
       signal.throwIfAborted();
       draft.learn(dataset);
-      settings.setSheets(sheetNames(dataset));
+      settings.addSheets(sheetNames(dataset));
       showForm();
       save.allow(true);
       return preview(dataset, sample !== file);
     } catch (error) {
       if (signal.aborted || !(error instanceof ApiError)) throw error;
       if (hasCode(error, "invalid_parameter") && draft.forgetColumns()) return tryReading(signal, report);
-      if (error.problem.readings?.length) return ambiguity(error.problem, adopt);
+      if (error.problem.readings?.length) return ambiguity(error.problem, draft.adopt);
       more.open ||= hasCode(error, "unreadable_data");
       throw error;
     }
   }
 
-  /** An answer to the service's question is a request to see it. @param {URLSearchParams} reading */
-  function adopt(reading) {
-    draft.adopt(reading);
-    if (sample && sample.size > HEAD_BYTES) showPreview();
-  }
-
   onCorrected();
-  const curl = curlButton(() => [{ about: "Load the file this way", url: save.creation(), file: file.name }]);
+  const curl = curlButton(() => [
+    { about: "Load the file this way", url: save.creationUrl(), file: file.name },
+  ]);
   return h(
     "div",
     {},

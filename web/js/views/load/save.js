@@ -1,6 +1,6 @@
 // Names a file's dataset, and stores it.
 
-import { datasetUrl, hasCode, send } from "../../api/client.js";
+import { datasetUrl, hasCode } from "../../api/client.js";
 import { h } from "../../lib/dom.js";
 import { merge, withQuery } from "../../lib/query.js";
 import { href } from "../../lib/route.js";
@@ -8,32 +8,46 @@ import { button, field } from "../../ui/controls.js";
 import { region } from "../../ui/region.js";
 /** @import { Dataset } from "../../api/types.js" */
 
-const ID_PATTERN = "[A-Za-z0-9][A-Za-z0-9._\\-]{0,63}";
+const NAME_RULE = "Letters, digits, dots, dashes and underscores.";
 
-/** A valid dataset id that resembles a file's name. @param {string} fileName */
-const suggestedId = (fileName) =>
+/**
+ * A valid name for a dataset or a part that resembles a file's.
+ * @param {string} fileName
+ * @param {string} fallback
+ */
+export const suggestedName = (fileName, fallback) =>
   fileName
     .replace(/(\.[a-z]+)+$/i, "")
     .match(/[A-Za-z0-9][\w.-]*/g)
     ?.join("-")
-    .slice(0, 64) ?? "dataset";
+    .slice(0, 64) ?? fallback;
+
+/** @param {string} value */
+export const nameBox = (value) =>
+  h("input", {
+    value,
+    required: true,
+    pattern: "[A-Za-z0-9][A-Za-z0-9._\\-]{0,63}",
+    title: NAME_RULE,
+    spellcheck: false,
+  });
 
 /**
  * @param {File} file
+ * @param {import("../../api/upload.js").Sender} send
  * @param {() => URLSearchParams} reading
  * @param {(isSaving: boolean) => void} onBusy
  * @param {AbortSignal} lifetime
  */
-export function saveForm(file, reading, onBusy, lifetime) {
+export function saveForm(file, send, reading, onBusy, lifetime) {
   const saving = region(lifetime);
-  const name = h("input", {
-    value: suggestedId(file.name),
-    required: true,
-    pattern: ID_PATTERN,
-    spellcheck: false,
-  });
+  const name = nameBox(suggestedName(file.name, "dataset"));
   const submit = h("button.button.primary", {}, "Save and explore");
-  const creation = () => withQuery("/v1/datasets", merge(reading(), { id: name.value }));
+  const creation = () => ({
+    method: "POST",
+    path: "/v1/datasets",
+    params: merge(reading(), { id: name.value }),
+  });
   let isShown = false;
 
   /** @param {boolean} isSaving */
@@ -47,11 +61,13 @@ export function saveForm(file, reading, onBusy, lifetime) {
   function save({ replace }) {
     if (submit.disabled || !name.reportValidity()) return;
     saving.load(async (signal, report) => {
-      const [method, url] = replace ? ["PUT", datasetUrl(name.value, "", reading())] : ["POST", creation()];
+      const storing = replace
+        ? { method: "PUT", path: datasetUrl(name.value), params: reading() }
+        : creation();
       setBusy(true);
       try {
         /** @type {Dataset} */
-        const { id } = await send({ method, url, file }, signal, report);
+        const { id } = await send(storing, signal, report);
         location.hash = href(id);
         return null;
       } catch (error) {
@@ -76,7 +92,7 @@ export function saveForm(file, reading, onBusy, lifetime) {
   // An offer to replace a dataset, or to try again, is for the name and the reading that it was made for.
   const withdraw = () => saving.load(async () => null);
   name.oninput = withdraw;
-  const help = h("p.help", {}, "Letters, digits, dots, dashes and underscores.");
+  const help = h("p.help", {}, NAME_RULE);
   return {
     element: h(
       "div.card",
@@ -84,7 +100,7 @@ export function saveForm(file, reading, onBusy, lifetime) {
       h("form.inline-form", { onsubmit }, field("Name", name), submit, help),
       saving.element,
     ),
-    creation,
+    creationUrl: () => withQuery(creation().path, creation().params),
     /** Only a reading that is on show can be saved. @param {boolean} shown */
     allow(shown) {
       isShown = shown;

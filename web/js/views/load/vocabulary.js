@@ -115,14 +115,12 @@ export function inWords(reading) {
   return sentences.join(" ");
 }
 
-/** A workbook's sheets, which only a note lists, each in quotes. @param {Dataset} dataset */
-export function sheetNames({ notes, read_as }) {
-  const list = notes.find(({ code }) => code === "other_sheets")?.message ?? "";
-  const names = [...list.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, name]) =>
-    name.replace(/\\u\{(\w+)\}|\\(.)/g, (_, code, sign) => sign ?? String.fromCodePoint(parseInt(code, 16))),
-  );
-  return [...new Set([read_as.sheet ?? [], names].flat().map(String))];
-}
+/** The sheet that was read, and any others that the answer names. @param {Dataset} dataset */
+export const sheetNames = ({ notes, read_as }) =>
+  [read_as.sheet ?? [], notes.flatMap(({ sheets = [] }) => sheets)].flat().map(String);
 
-/** All but the list of guessed parameters, which the page shows in its own way. @param {Dataset} dataset */
+/**
+ * All but the list of guessed parameters, which the page shows in its own way.
+ * @param {Pick<Dataset, "notes">} answer
+ */
 export const readingNotes = ({ notes }) => noteList(notes.filter(({ code }) => code !== "guessed"));

@@ -2,6 +2,7 @@
 
 import { datasetUrl, get } from "../../api/client.js";
 import { findItems } from "../../api/names.js";
+import { daysIn } from "../../lib/calendar.js";
 import { merge } from "../../lib/query.js";
 /** @import { Dataset, ItemCount, LengthCount, Page } from "../../api/types.js" */
 
@@ -53,11 +54,13 @@ async function takenItems(dataset, selected, signal) {
     dataset.columns.find(({ name, role }) => role === "field" && condition.startsWith(`${name}=`)) ??
     condition;
   const found = await Promise.all(
-    conditions.map(async (search) => {
-      const where = conditions.filter((other) => groupOf(other) !== groupOf(search));
-      const [best] = await findItems(dataset, merge(selected, { where, search, limit: 1 }), signal);
-      return best?.item === search ? [search] : [];
-    }),
+    conditions
+      .filter((condition) => !daysIn(condition, dataset.time))
+      .map(async (search) => {
+        const where = conditions.filter((other) => groupOf(other) !== groupOf(search));
+        const [best] = await findItems(dataset, merge(selected, { where, search, limit: 1 }), signal);
+        return best?.item === search ? [search] : [];
+      }),
   );
   const items = found.flat();
   return [...new Set(items.map(groupOf))].map((group) => items.filter((item) => groupOf(item) === group));
