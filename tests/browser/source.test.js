@@ -45,7 +45,7 @@ test("files are added once and in order however slow the answers, and can be rep
   await slowDown(page);
   await give(page, "Add files", ordersFile("2026-03.csv", MAR), ordersFile("2026-02.csv", FEB));
   await button(page, "Add").dblclick();
-  await page.getByText(`Stored ${FEB.length} baskets, from Feb 2026.`).waitFor();
+  await page.getByText(`Stored ${FEB.length} baskets (Feb 2026).`).waitFor();
   await button(page, "Done").click();
   await eventually(
     () => parts(page),
@@ -91,6 +91,18 @@ for (const [choice, expected] of [
     await hasTotals(page, expected);
   });
 }
+
+test("an answer about repeated orders holds for later files only on request", async (t) => {
+  const page = await source(t, "repeated", { refusals: [409] });
+  await give(page, "Add files", ...[0, 1, 2].map((at) => ordersFile(`${at}.csv`, JAN.slice(at, at + 1))));
+  await button(page, "Add").click();
+  await page.getByRole("button", { name: "Use the new ones" }).click();
+  await page.getByRole("alert").getByText(JAN[1].id).waitFor();
+  await page.getByLabel("Use my answer for the later files").check();
+  await page.getByRole("button", { name: "Count both" }).click();
+  await button(page, "Done").click();
+  await hasTotals(page, [...JAN, JAN[1], JAN[2]]);
+});
 
 test("a dropped file that cannot be read holds up those after it, until its setting is corrected", async (t) => {
   const page = await source(t, "dropped", { refusals: [422] });

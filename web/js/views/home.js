@@ -13,7 +13,7 @@ import { fileChooser, watchDrops } from "../ui/files.js";
 import { icon } from "../ui/icons.js";
 import { card } from "../ui/parts.js";
 import { loaded, region } from "../ui/region.js";
-import { emptyState } from "../ui/states.js";
+import { emptyState, noteList } from "../ui/states.js";
 import { pager, position, table } from "../ui/table.js";
 import { reviewPage } from "./load/review.js";
 /** @import { Dataset, Page } from "../api/types.js" */
@@ -28,11 +28,16 @@ export function homePage(lifetime) {
   const nextStep = latestOnly(lifetime);
   let isReviewing = false;
 
-  /** The review has an address of its own, so that Back and the logo leave it. @param {File} file */
-  function review(file) {
+  /** The review has an address of its own, so that Back and the logo leave it. @param {File[]} files */
+  function review([file, ...others]) {
     isReviewing = true;
     location.hash = "#/?review";
-    fill(page, reviewPage(file, nextStep()));
+    const remark = "This is the first of your files. Once it is saved, add the others in Source.";
+    fill(
+      page,
+      noteList(others.length ? [{ code: "others", message: remark }] : []),
+      reviewPage(file, nextStep()),
+    );
   }
 
   watchParams(lifetime, (params) => {
@@ -43,15 +48,15 @@ export function homePage(lifetime) {
     else fill(page, startPage(review, nextStep()));
   });
 
-  watchDrops(page, ([file]) => review(file), lifetime);
+  watchDrops(page, review, lifetime);
   return page;
 }
 
 /**
- * @param {(file: File) => void} onFile
+ * @param {(files: File[]) => void} onFiles
  * @param {AbortSignal} lifetime
  */
-function startPage(onFile, lifetime) {
+function startPage(onFiles, lifetime) {
   const content = region(lifetime);
 
   const at = position(() => {
@@ -73,7 +78,7 @@ function startPage(onFile, lifetime) {
       return h(
         "div.stack",
         {},
-        dropZone(onFile, lifetime),
+        dropZone(onFiles, lifetime),
         card({ title: "Datasets", action }, rows, pager(page, at)),
       );
     });
@@ -90,11 +95,11 @@ function startPage(onFile, lifetime) {
 }
 
 /**
- * @param {(file: File) => void} onFile
+ * @param {(files: File[]) => void} onFiles
  * @param {AbortSignal} lifetime
  */
-function dropZone(onFile, lifetime) {
-  const chooser = fileChooser({}, ([file]) => onFile(file));
+function dropZone(onFiles, lifetime) {
+  const chooser = fileChooser({}, onFiles);
   const status = h("div");
   return h(
     "section.drop-zone",

@@ -99,7 +99,7 @@ function change({ a, b, z, ...pattern }) {
   if (a.count === 0 || b.count === 0) return z > 0 ? "Only in the first" : "Only in the second";
   const ratio = a.support / b.support;
   if (ratio >= 2) return `${brief(ratio)}× as often`;
-  return `${ratio > 1 ? "+" : "−"}${percent(Math.abs(ratio - 1))}`;
+  return `${percent(Math.abs(ratio - 1))} ${ratio > 1 ? "more" : "less"} often`;
 }
 
 /**

@@ -25,10 +25,7 @@ export function preview(dataset, isPartial) {
       [`${capitalized(noun)}s${isPartial ? " in this part" : ""}`, integer(dataset.transactions)],
       ["Distinct items", integer(dataset.items)],
       [`Items per ${noun}`, brief(dataset.occurrences / dataset.transactions)],
-      dataset.value !== null && [
-        `${worth(dataset)} per ${noun}`,
-        money(dataset.value / dataset.transactions),
-      ],
+      dataset.value !== null && [`${worth(dataset)} each`, money(dataset.value / dataset.transactions)],
     ]),
     card(
       {

@@ -76,7 +76,8 @@ export function saveForm(file, send, reading, onBusy, lifetime) {
         return h(
           "div.problem",
           { role: "alert" },
-          `A dataset is already named ${name.value}. Choose another name, or replace it.`,
+          `A dataset is already named ${name.value}. Choose another name, or replace it with all its files.`,
+          h("a.link", { href: href(name.value, "source") }, "To add a file to it, go to its Source"),
           button("Replace it", () => save({ replace: true }), { tone: "danger" }),
         );
       }

@@ -45,6 +45,8 @@ function mapped(dataset) {
   return merge(apiParams(), atLevel(dataset, selection(), level) ?? {});
 }
 
+const isReordered = () => ["sort", "offset"].some((name) => apiParams().has(name));
+
 /** @type {import("../dataset.js").View} */
 export function mapView(dataset, lifetime) {
   const [content, summary, noun] = [region(lifetime), h("span", { role: "status" }), unit(dataset)];
@@ -71,7 +73,7 @@ export function mapView(dataset, lifetime) {
     const kind = level ? `values of ${isolated(level)}` : "items";
     const part =
       items.length < page.total
-        ? `The ${items.length} most frequent of ${integer(page.total)}`
+        ? `${isReordered() ? items.length : `The ${items.length} most frequent`} of ${integer(page.total)}`
         : `All ${items.length}`;
     summary.textContent = `${part} ${kind}, in ${counted(transactions, noun)}.${level && !selection().has("level") ? " The Level above chooses another." : ""}`;
     const hasProducts = level && level !== itemLevel(dataset) && atLevel(dataset, selection(), null);
@@ -105,6 +107,6 @@ export function mapView(dataset, lifetime) {
     "div",
     {},
     pageHeader("Map", summary, choiceField("limit", sizes, lifetime, "Rows"), curl),
-    card({ title: "What is bought together", about }, needsCategories, content.element),
+    card({ title: "What goes together", about }, needsCategories, content.element),
   );
 }

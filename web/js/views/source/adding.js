@@ -90,10 +90,10 @@ function batchForm(rows, verb, { touch, close }) {
   const settings = ownSettings(FILE_PARAMS);
   const submit = h("button.button.primary", {}, verb);
   const leave = button("Close", close);
-  /** The answers to the service's questions, which hold for the files after too. */
+  /** The answers that the user has extended to every file. */
   let answers = query({});
 
-  /** Stops at the first file that fails, since the order of parts matters. @param {Changes} [answer] */
+  /** Stops at the first file that fails, since the order of parts matters. @param {Changes} [answer] For all of them. */
   async function sendAll(answer = {}) {
     const names = rows.map(({ name }) => name.value);
     rows.forEach(({ name }, at) =>
@@ -104,7 +104,7 @@ function batchForm(rows, verb, { touch, close }) {
     submit.disabled = true;
     touch();
     for (const row of rows) {
-      if (!(await row.send(merge(settings.params(), lists(answers)), sendAll)))
+      if (!(await row.send(merge(settings.params(), lists(answers)), sendAll, row === rows.at(-1))))
         return void (submit.disabled = false);
     }
     submit.hidden = settings.element.hidden = true;
@@ -138,6 +138,8 @@ function batchForm(rows, verb, { touch, close }) {
 function partRow(dataset, file, suggested, existing, lifetime) {
   const [name, warning, status, noun] = [nameBox(suggested), h("span"), region(lifetime), unit(dataset)];
   const settled = new AbortController();
+  /** The answers to the service's questions about this file. */
+  let answers = query({});
   const send = sender(file, AbortSignal.any([lifetime, settled.signal]));
   name.oninput = () =>
     fill(warning, existing.has(name.value) && `This takes the place of all that ${name.value} holds now.`);
@@ -153,8 +155,15 @@ function partRow(dataset, file, suggested, existing, lifetime) {
   /**
    * @param {Problem} problem
    * @param {(answer?: Changes) => void} resume
+   * @param {boolean} isLast
    */
-  function duplicates({ title, detail }, resume) {
+  function duplicates({ title, detail }, resume, isLast) {
+    const forAll = h("input", { type: "checkbox" });
+    /** @param {string} duplicates */
+    function answer(duplicates) {
+      answers = merge(answers, { duplicates });
+      resume(forAll.checked ? { duplicates } : {});
+    }
     /** @type {(label: string, about: string, onclick: () => void) => HTMLElement} */
     const choice = (label, about, onclick) =>
       h("button.choice", { type: "button", onclick }, h("strong", {}, label), h("span.muted", {}, about));
@@ -164,15 +173,17 @@ function partRow(dataset, file, suggested, existing, lifetime) {
       { role: "alert" },
       h("h3", {}, title),
       h("p.muted", {}, ...prose(detail)),
+      !isLast &&
+        h("label.check", {}, forAll, "Use my answer for the later files too, unless it is to leave this out"),
       choice(
         "Use the new ones",
         `The exports overlap, or this one corrects the other. Each ${noun} counts once.`,
-        () => resume({ duplicates: "replace" }),
+        () => answer("replace"),
       ),
       choice(
         "Count both",
         `They are different ${noun}s with the same ids, as when receipt numbers start again.`,
-        () => resume({ duplicates: "separate" }),
+        () => answer("separate"),
       ),
       choice("Leave this file out", "Nothing of it is added.", skip),
     );
@@ -190,26 +201,34 @@ function partRow(dataset, file, suggested, existing, lifetime) {
      * Says whether the file is dealt with.
      * @param {URLSearchParams} params
      * @param {(answer?: Changes) => void} resume
+     * @param {boolean} isLast
      */
-    async send(params, resume) {
+    async send(params, resume, isLast) {
       if (settled.signal.aborted) return true;
       name.readOnly = true;
-      const reading = { method: "PUT", path: datasetUrl(dataset.id, `parts/${name.value}`), params };
+      const reading = {
+        method: "PUT",
+        path: datasetUrl(dataset.id, `parts/${name.value}`),
+        params: merge(params, lists(answers)),
+      };
       await status.load(
         async (signal, report) => {
           try {
             /** @type {Part & { notes: Note[] }} */
             const part = await send(reading, signal, report);
-            const period = part.time ? `, from ${daysInWords(daysOf(part.time))}` : "";
+            const period = part.time ? ` (${daysInWords(daysOf(part.time))})` : "";
             return settle(
               h("p", {}, `Stored ${counted(part.transactions, noun)}${period}.`),
               readingNotes(part),
             );
           } catch (error) {
             if (!(error instanceof ApiError)) throw error;
-            if (hasCode(error, "duplicate_transactions")) return duplicates(error.problem, resume);
+            if (hasCode(error, "duplicate_transactions")) return duplicates(error.problem, resume, isLast);
             if (error.problem.readings?.length)
-              return ambiguity(error.problem, (reading) => resume(lists(reading)));
+              return ambiguity(error.problem, (reading) => {
+                answers = merge(answers, lists(reading));
+                resume();
+              });
             throw error;
           }
         },

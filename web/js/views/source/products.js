@@ -5,7 +5,7 @@ import { sender } from "../../api/upload.js";
 import { h, named } from "../../lib/dom.js";
 import { counted, integer } from "../../lib/format.js";
 import { labelOf } from "../../lib/labels.js";
-import { groupingLevels, otherLevels } from "../../lib/levels.js";
+import { otherLevels } from "../../lib/levels.js";
 import { merge, withDefaults } from "../../lib/query.js";
 import { refine, reloadDataset, selection } from "../../lib/route.js";
 import { confirmDelete } from "../../ui/confirm.js";
@@ -150,7 +150,7 @@ function productsForm(dataset, file, { lifetime, touch, close }) {
         const notes = changed.notes.filter(
           ({ code, message }) => code === "unlisted_products" || !known.has(message),
         );
-        const levels = groupingLevels(changed).map(({ name }) => name);
+        const levels = otherLevels(changed).map(({ name }) => name);
         return h(
           "div.outcome",
           { role: "status" },
@@ -173,13 +173,7 @@ function productsForm(dataset, file, { lifetime, touch, close }) {
   return h(
     "div.stack",
     {},
-    h(
-      "p",
-      {},
-      "Every other column of ",
-      ...namesInWords([file.name]),
-      " becomes a level, such as a category.",
-    ),
+    h("p", {}, "The columns of ", ...namesInWords([file.name]), " become levels, such as categories."),
     controls,
     status.element,
     h("div.actions", {}, submit, leave),

@@ -38,7 +38,7 @@ export function sourceView(dataset, lifetime) {
   const reading = card(
     {
       title: "Reading",
-      about: `Each row is ${LAYOUTS[`${read_as.layout}`]}. To read it another way, load it again under the same name.`,
+      about: `Each row is ${LAYOUTS[`${read_as.layout}`]}. To read it another way, load it again under the same name, which replaces all its files.`,
     },
     readingNotes(dataset),
     roles,
