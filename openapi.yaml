@@ -215,7 +215,7 @@ paths:
         schema:
           type: boolean
       requestBody:
-        required: true
+        required: false
         content:
           application/octet-stream:
             schema:
@@ -626,7 +626,7 @@ paths:
         schema:
           type: boolean
       requestBody:
-        required: true
+        required: false
         content:
           application/octet-stream:
             schema:
@@ -1044,7 +1044,7 @@ paths:
         schema:
           type: boolean
       requestBody:
-        required: true
+        required: false
         content:
           application/octet-stream:
             schema:
@@ -1292,7 +1292,7 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
+        required: false
         content:
           application/octet-stream:
             schema:

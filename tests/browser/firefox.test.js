@@ -79,7 +79,8 @@ test("a shop's orders take another file, and are seen by period, on the map and 
     async () => (await texts(".figures dd")).slice(0, 2),
     [whole(orders.length), whole(revenue(orders))],
   );
-  await eventually(async () => (await texts(".abreast .pillar")).length, 2 * 45);
+  // Two charts, of the 46 weeks up to 10 November.
+  await eventually(async () => (await texts(".abreast .pillar")).length, 2 * 46);
 
   await click(".tabs [name=map]");
   await click(".map a");

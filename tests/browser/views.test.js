@@ -39,7 +39,7 @@ test("the map has the lift of every two categories, within the selection", async
     () => cells(page.locator(".map")),
     aisles.map((row) => [
       row,
-      ...aisles.map((column) => (row === column ? "" : lift(SUMMER, row, column).toFixed(1))),
+      ...aisles.map((column) => (row === column ? "" : lift(SUMMER, row, column).toFixed(2))),
     ]),
   );
   assert.match(await cell(page, "Home", "Bakery").getAttribute("class"), /less-[123]/);
@@ -78,7 +78,7 @@ test("a map under an item's segment is of categories, and one without categories
   const page = await open(t, "shop/map?where=tea");
   await eventually(
     () => cell(page, "Home", "Bakery").textContent(),
-    lift(holding(ORDERS, "tea"), "Home", "Bakery").toFixed(1),
+    lift(holding(ORDERS, "tea"), "Home", "Bakery").toFixed(2),
   );
   await page.goto(`${service.url}/#/plain/map`);
   await page.getByRole("link", { name: "Add a table of products" }).waitFor();

@@ -23,7 +23,7 @@ const LABELS = new Map(
     max_consequent: "Most on the right",
     prune: "Redundant rules",
     min_value: "Minimum value",
-    across: "Sides",
+    across: "Cross-selling",
     item: "In the cart",
     a: "First set",
     b: "Second set",

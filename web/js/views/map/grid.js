@@ -10,6 +10,8 @@ import { leadingTo } from "../../lib/route.js";
 const FEW = 5;
 /** Each deeper shade starts this many times above the usual lift, or below 1. */
 const STEPS = [1.1, 1.3, 1.7];
+/** Up to this many columns, a cell has room for a second decimal. */
+const ROOMY = 12;
 
 /**
  * @param {{ items: ItemCount[], pairs: Rule[], transactions: number, noun: string }} map A pair that never occurs is absent.
@@ -43,6 +45,7 @@ export function grid({ items, pairs, transactions, noun }, address) {
       ? `less-${STEPS.filter((step) => lift <= 1 / step).length}`
       : `more-${STEPS.filter((step) => lift >= usual * step).length}`;
 
+  const places = items.length > ROOMY ? 1 : 2;
   const figure = h("figure.chart");
   const tip = tooltip(() => figure.clientWidth);
 
@@ -55,7 +58,7 @@ export function grid({ items, pairs, transactions, noun }, address) {
     const link = h(
       `a.${isThin ? "thin" : shade(lift)}`,
       { ariaLabel: `${title}: lift ${times(lift)}, ${details}` },
-      isThin ? "·" : lift.toFixed(lift < 9.95 ? 1 : 0),
+      isThin ? "·" : lift.toFixed(lift < 9.95 ? places : 0),
     );
     link.onpointerenter = link.onfocus = () => {
       const [own, outer] = [link, figure].map((element) => element.getBoundingClientRect());
