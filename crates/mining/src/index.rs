@@ -115,6 +115,22 @@ impl ItemIndex {
         }
     }
 
+    /// The rows that hold `item`, from the last to the first.
+    pub fn latest(&self, item: Item) -> impl Iterator<Item = u32> {
+        let (list, words) = match self.cover(item) {
+            Cover::List(list) => (list, &[][..]),
+            Cover::Bits(words) => (&[][..], words),
+        };
+        let set = words.iter().enumerate().rev().flat_map(|(index, &(mut word))| {
+            std::iter::from_fn(move || {
+                let bit = word.checked_ilog2()?;
+                word ^= 1 << bit;
+                Some(64 * index as u32 + bit)
+            })
+        });
+        list.iter().rev().copied().chain(set)
+    }
+
     /// What [`Intersection::overlaps`](crate::Intersection::overlaps) costs, in additions to a counter.
     pub fn overlaps_cost(&self) -> usize {
         self.bits.len() / 2 + self.positions.len() + 4 * self.counts.len()

@@ -112,6 +112,23 @@ fn hints_from_across_the_cart_add_up() {
 }
 
 #[test]
+fn what_goes_with_two_items_at_once_is_known() {
+    // Each of the four goes as often with `x` as with `y`, so no pair tells them apart.
+    let data = dataset(&baskets(&["a b x, c d x, a d y, c b y"; 50].join(",")));
+    assert_eq!(names(&recommended(&data, "item=a&item=b&limit=1")), ["x"]);
+    assert_eq!(names(&recommended(&data, "item=c&item=b&limit=1")), ["y"]);
+}
+
+#[test]
+fn the_size_of_a_cart_says_what_suits_it() {
+    let rows = ["fuel gum, ".repeat(300), "celery a b c d, ".repeat(200), "p, q, r, s".to_owned()];
+    let data = dataset(&baskets(&rows.concat()));
+    let first = |cart| names(&recommended(&data, &format!("{cart}&exclude=a&exclude=b"))).join(" ");
+    assert!(first("item=p").starts_with("fuel gum"));
+    assert!(first("item=p&item=q&item=r&item=s").starts_with("c celery d"));
+}
+
+#[test]
 fn big_baskets_weigh_less() {
     let data = dataset(&baskets(&["a small, ".repeat(5), "a big c d e f g h, ".repeat(10)].concat()));
     assert_eq!(names(&recommended(&data, "item=a&limit=1")), ["small"]);

@@ -65,7 +65,8 @@ impl Analysis for Backtest {
         };
         let training = all_rows(&view).filter(|row| held_out.binary_search(row).is_err());
         let training = Buffer::collect(work.account(), training)?;
-        let recommender = Recommender { filter, model: Model::new(&view.subset(&training, work)?, work)? };
+        let model = Model::new(Arc::new(view.subset(&training, work)?), work)?;
+        let recommender = Recommender { filter, model };
 
         let mut tested = held_out;
         tested.retain(|&row| view.rows().get(row as usize).len() > 1);

@@ -1,27 +1,29 @@
 //! Weighs the links together, so that items which always come as a set do not count as so many witnesses.
 //!
 //! Whether a basket holds an item is estimated as the item's popularity plus the weights of its links from the
-//! basket's other items. That is the linear model of SLIM and EASE, on the links alone. One pass of stochastic
-//! gradient descent lowers its squared error.
+//! basket's other items, times its affinity. That is the linear model of SLIM and EASE, on the links alone and with
+//! an allowance for the basket's size. One pass of stochastic gradient descent lowers its squared error.
 
 use super::links::Links;
+use super::popularity::Popularity;
 use crate::analysis::cooccurrences::Cooccurrences;
 use crate::dataset::{Item, Rows};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
+use basketry_mining::prefetch;
 use std::ops::Range;
 
 /// How far one pass moves a weight, in units of the mean error of its item's baskets.
-const RATE: f64 = 1.3;
+const RATE: f64 = 1.8;
 /// Added to the importance of each item's baskets, so that a rare item's weights stay near their strengths.
-const CAUTION: f64 = 6.0;
+const CAUTION: f64 = 30.0;
 /// Every thread walks all the baskets, so more than this many gain little,
 const MOST_THREADS: usize = 8;
 /// and each needs this many occurrences to be worth starting.
 const OCCURRENCES_PER_THREAD: usize = 1 << 12;
 
 /// Sets the weight of every link.
-pub fn fit(links: &mut Links, baskets: &Cooccurrences, popularity: &[f32]) -> Result<()> {
+pub fn fit(links: &mut Links, baskets: &Cooccurrences, popularity: &Popularity) -> Result<()> {
     let work = baskets.work;
     let lessons = Lessons::new(baskets)?;
     // The links to one item learn nothing from those to another. So threads can divide the items
@@ -30,10 +32,17 @@ pub fn fit(links: &mut Links, baskets: &Cooccurrences, popularity: &[f32]) -> Re
         (lessons.rows.occurrences() / OCCURRENCES_PER_THREAD).clamp(1, work.threads().min(MOST_THREADS));
     let share_of = |item: Item| item % shares as Item;
     let fitted = work.map(0..shares as Item, |share| {
-        let mut learner = Learner::new(links, |to| share_of(to) == share, popularity, work)?;
-        for positions in lessons.order.chunks(256) {
-            work.check()?;
-            positions.iter().for_each(|&row| learner.learn(lessons.rows.get(row as usize), &lessons.steps));
+        let mut learner = Learner::new(links, |to| share_of(to) == share, lessons.steps.len(), work)?;
+        let basket =
+            |turn: usize| lessons.order.get(turn).map_or(&[][..], |&row| lessons.rows.get(row as usize));
+        for turn in 0..lessons.order.len() {
+            if turn % 256 == 0 {
+                work.check()?;
+            }
+            // Waiting for the baskets and their links to come from memory would be half of the time.
+            basket(turn + 2).first().into_iter().for_each(prefetch);
+            learner.prefetch(basket(turn + 1));
+            learner.learn(basket(turn), popularity, &lessons.steps);
         }
         Ok(learner.weights)
     })?;
@@ -46,7 +55,7 @@ pub fn fit(links: &mut Links, baskets: &Cooccurrences, popularity: &[f32]) -> Re
 
 /// A big basket is a lesson about each of its items, and would otherwise drown the small ones.
 fn importance(basket: &[Item]) -> f32 {
-    ((basket.len() - 1) as f32).powf(-0.6)
+    ((basket.len() - 1) as f32).powf(-0.4)
 }
 
 /// The baskets to learn from: the ordinary ones of two items or more.
@@ -86,51 +95,58 @@ struct Learner {
 }
 
 /// An item, as the basket at hand has it.
+#[derive(Clone, Default)]
 struct Target {
-    popularity: f32,
-    /// Between baskets, the popularity.
-    estimate: f32,
+    /// The sum of the weights of its links from the basket.
+    evidence: f32,
     /// 1 if the basket holds it, or else 0.
     truth: f32,
 }
 
 impl Learner {
-    fn new(links: &Links, is_own: impl Fn(Item) -> bool, popularity: &[f32], work: &Work) -> Result<Self> {
+    fn new(links: &Links, is_own: impl Fn(Item) -> bool, items: usize, work: &Work) -> Result<Self> {
         let account = work.account();
         let (mut starts, mut weights) = (Buffer::new(account), Buffer::new(account));
         for links in links.by_item() {
             starts.resize(links[0].from as usize + 1, weights.len())?;
             weights.extend(links.iter().filter(|link| is_own(link.to)).map(|link| (link.to, link.weight)))?;
         }
-        starts.resize(popularity.len() + 1, weights.len())?;
-        let targets =
-            popularity.iter().map(|&popularity| Target { popularity, estimate: popularity, truth: 0.0 });
-        Ok(Self { starts, weights, targets: Buffer::collect(account, targets)? })
+        starts.resize(items + 1, weights.len())?;
+        Ok(Self { starts, weights, targets: Buffer::filled(account, Target::default(), items)? })
+    }
+
+    fn prefetch(&self, basket: &[Item]) {
+        const LINKS_PER_CACHE_LINE: usize = 8;
+        for &item in basket {
+            let links = &self.weights[self.starts[item as usize]..self.starts[item as usize + 1]];
+            links.iter().step_by(LINKS_PER_CACHE_LINE).for_each(prefetch);
+        }
     }
 
     /// No item links to itself, so one sum estimates every item of the basket from the others.
-    fn learn(&mut self, basket: &[Item], steps: &[f32]) {
+    fn learn(&mut self, basket: &[Item], popularity: &Popularity, steps: &[f32]) {
         let (starts, weights, targets) = (&*self.starts, &mut *self.weights, &mut *self.targets);
         let span = |item: Item| -> Range<usize> { starts[item as usize]..starts[item as usize + 1] };
         for &item in basket {
             targets[item as usize].truth = 1.0;
             for &(to, weight) in &weights[span(item)] {
-                targets[to as usize].estimate += weight;
+                targets[to as usize].evidence += weight;
             }
         }
-        let importance = importance(basket);
+        let (importance, size) = (importance(basket), basket.len() - 1);
+        let priors = &*popularity.of(size).priors;
         for &item in basket {
             let step = importance * steps[item as usize];
             for (to, weight) in &mut weights[span(item)] {
-                let target = &targets[*to as usize];
-                *weight += step * (target.truth - target.estimate.clamp(0.0, 1.0));
+                let (target, prior) = (&targets[*to as usize], priors[*to as usize]);
+                let estimate = size as f32 * prior.chance + prior.affinity * target.evidence;
+                *weight += step * (target.truth - estimate.clamp(0.0, 1.0));
             }
         }
         for &item in basket {
             targets[item as usize].truth = 0.0;
             for &(to, _) in &weights[span(item)] {
-                let target = &mut targets[to as usize];
-                target.estimate = target.popularity;
+                targets[to as usize].evidence = 0.0;
             }
         }
     }

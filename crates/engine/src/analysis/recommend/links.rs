@@ -14,8 +14,10 @@ const LINKS_PER_BASKET: u32 = 4;
 const DISCOUNT: f32 = 0.9;
 /// Added to each item's count, as an item seen in few baskets says little.
 const DOUBT: f32 = 2.0;
-/// A link's strength is what its chance, so discounted, has above this part of the partner's share of all occurrences.
-const USUAL: f32 = 0.75;
+/// What a chance differs by from the partner's share of all occurrences is halved if its square is this many variances.
+const NOISE: f32 = 3.0;
+/// A link's strength is that difference, plus this part of the share.
+const USUAL: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -79,7 +81,12 @@ fn strongest(from: Item, tally: &Partners, shares: &[f32]) -> impl Iterator<Item
         let chance = tally.votes(to) * per_vote * (1.0 - DISCOUNT / count as f32);
         // A partner in most of these baskets has its link, even if it is as common in others.
         let least = if count > baskets / 2 { f32::EPSILON } else { 0.0 };
-        best.offer(to, (chance - USUAL * shares[to as usize]).max(least));
+        let share = shares[to as usize];
+        let excess = chance - share;
+        if least > 0.0 || excess.max(0.0) + USUAL * share >= best.floor() {
+            let trust = excess * excess / (excess * excess + NOISE * chance * share / count as f32);
+            best.offer(to, (trust * excess + USUAL * share).max(least));
+        }
     }
     best.finish()
 }

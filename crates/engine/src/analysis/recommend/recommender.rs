@@ -6,7 +6,7 @@ use crate::view::{Filter, Selection, Views};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 
-/// What was learnt from some transactions: each item's popularity and its strongest partners.
+/// What was learnt from some transactions: each item's popularity and strongest partners, and where it was bought.
 pub struct Recommender {
     pub(super) filter: Filter,
     pub(super) model: Model,
@@ -15,7 +15,7 @@ pub struct Recommender {
 impl Recommender {
     pub fn new(views: &Views, selection: &Selection, work: &Work) -> Result<Self> {
         let filter = views.filter(selection, None)?;
-        let model = Model::new(&*views.view(&filter, work)?, work)?;
+        let model = Model::new(views.view(&filter, work)?, work)?;
         Ok(Self { filter, model })
     }
 
