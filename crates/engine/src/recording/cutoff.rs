@@ -44,33 +44,48 @@ impl Cutoff {
     }
 
     pub fn sink(&self, work: &Work) -> CutoffSink<'_> {
-        CutoffSink {
-            cutoff: self,
-            recorder: Recorder::new(work),
-            floor: self.floor(),
-            found: HashMap::new(),
-            unreported: 0,
-        }
+        CutoffSink { unreported: Unreported::new(self), recorder: Recorder::new(work), floor: self.floor() }
+    }
+}
+
+/// What one thread has found and not yet reported, which spares it the lock for each result.
+struct Unreported<'a> {
+    cutoff: &'a Cutoff,
+    found: HashMap<Tier, u64>,
+    size: u64,
+}
+
+impl<'a> Unreported<'a> {
+    fn new(cutoff: &'a Cutoff) -> Self {
+        Self { cutoff, found: HashMap::new(), size: 0 }
+    }
+
+    /// Counts more results, and says whether it is time to report them.
+    #[inline]
+    fn add(&mut self, tier: Tier, size: u64) -> bool {
+        let size = size.min(self.cutoff.wanted);
+        *self.found.entry(tier).or_default() += size;
+        self.size += size;
+        self.size > self.cutoff.wanted / 16
+    }
+
+    /// Gives the floor.
+    fn report(&mut self) -> Tier {
+        self.size = 0;
+        self.cutoff.raise(self.found.drain())
     }
 }
 
 /// A sink that records what is no worse than the floor was when it came.
 pub struct CutoffSink<'a> {
-    cutoff: &'a Cutoff,
+    unreported: Unreported<'a>,
     recorder: Recorder,
     floor: Tier,
-    found: HashMap<Tier, u64>,
-    unreported: u64,
 }
 
 impl CutoffSink<'_> {
-    fn report(&mut self) {
-        self.floor = self.cutoff.raise(self.found.drain());
-        self.unreported = 0;
-    }
-
     pub fn finish(mut self) -> Recorder {
-        self.report();
+        self.unreported.report();
         self.recorder
     }
 }
@@ -81,21 +96,18 @@ impl Sink for CutoffSink<'_> {
     #[inline]
     fn group(&mut self, group: Group) -> Result<()> {
         let Some(mut group) = group.above(self.floor) else { return Ok(()) };
-        let wanted = self.cutoff.wanted;
+        let &Cutoff { wanted, keeps_ties, .. } = self.unreported.cutoff;
         for length in group.lengths.range() {
             let tier = Tier::new(group.count, length);
             if tier > self.floor {
                 break;
             }
-            let size = group.of_length(length).size().min(wanted);
-            *self.found.entry(tier).or_default() += size;
-            self.unreported += size;
-            if self.unreported > wanted / 16 {
-                self.report();
+            if self.unreported.add(tier, group.of_length(length).size()) {
+                self.floor = self.unreported.report();
             }
         }
         let Some(mut group) = group.above(self.floor) else { return Ok(()) };
-        if self.cutoff.keeps_ties || group.size() <= wanted {
+        if keeps_ties || group.size() <= wanted {
             return self.recorder.group(group);
         }
         // With the least name last, a group splits in the order of its names, and its first rows are enough.
@@ -125,21 +137,19 @@ impl Sink for CutoffSink<'_> {
 
 /// A sink that only counts, to find the count at which there are too many itemsets.
 pub struct Gauge<'a> {
-    cutoff: &'a Cutoff,
+    unreported: Unreported<'a>,
     floor: Tier,
-    found: HashMap<Tier, u64>,
-    unreported: u64,
 }
 
 impl<'a> Gauge<'a> {
     pub fn new(cutoff: &'a Cutoff) -> Self {
-        Self { cutoff, floor: Tier::WORST, found: HashMap::new(), unreported: 0 }
+        Self { unreported: Unreported::new(cutoff), floor: Tier::WORST }
     }
 
     /// Gives the least count at which there are not too many of the itemsets that were reported so far.
     pub fn report(&mut self) -> u32 {
-        let least = self.cutoff.raise(self.found.drain()).count() + 1;
-        (self.floor, self.unreported) = (Tier::new(least, Lengths::ANY.most), 0);
+        let least = self.unreported.report().count() + 1;
+        self.floor = Tier::new(least, Lengths::ANY.most);
         least
     }
 }
@@ -149,13 +159,8 @@ impl Sink for Gauge<'_> {
 
     #[inline]
     fn group(&mut self, group: Group) -> Result<()> {
-        if group.count >= self.floor.count() {
-            let size = group.size().min(self.cutoff.wanted);
-            *self.found.entry(Tier::new(group.count, 0)).or_default() += size;
-            self.unreported += size;
-            if self.unreported > self.cutoff.wanted / 16 {
-                self.report();
-            }
+        if group.count >= self.floor.count() && self.unreported.add(Tier::new(group.count, 0), group.size()) {
+            self.report();
         }
         Ok(())
     }
