@@ -1923,7 +1923,7 @@ paths:
           maximum: 4294967295
       - name: prune
         in: query
-        description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
+        description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`, or `mirrored_pairs` for rules of two items alone).
         schema:
           type: array
           items:
@@ -1932,6 +1932,7 @@ paths:
             - redundant
             - insignificant
             - mirrored
+            - mirrored_pairs
       - name: max_p_value
         in: query
         description: The highest p-value in Fisher's one-sided test, after `adjust`.
@@ -2252,7 +2253,7 @@ paths:
           maximum: 4294967295
       - name: prune
         in: query
-        description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
+        description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`, or `mirrored_pairs` for rules of two items alone).
         schema:
           type: array
           items:
@@ -2261,6 +2262,7 @@ paths:
             - redundant
             - insignificant
             - mirrored
+            - mirrored_pairs
       - name: max_p_value
         in: query
         description: The highest p-value in Fisher's one-sided test, after `adjust`.
@@ -2967,6 +2969,7 @@ paths:
           type: string
           enum:
           - mirrored
+          - mirrored_pairs
       - name: limit
         in: query
         description: Rows on the page; 100 by default.
@@ -3733,7 +3736,8 @@ paths:
                     - redundant
                     - insignificant
                     - mirrored
-                  description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
+                    - mirrored_pairs
+                  description: Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`, or `mirrored_pairs` for rules of two items alone).
                 max_p_value:
                   type:
                   - string

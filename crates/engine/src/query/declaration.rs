@@ -57,7 +57,8 @@ parameters! {
         #[only(rules)]
         max_consequent: Option<u32>,
         /// Drop a rule when a part of its antecedent predicts as well (`redundant`), or also when an item of it
-        /// fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`).
+        /// fails Fisher's test at 0.05 (`insignificant`), or when its reverse is more confident (`mirrored`, or
+        /// `mirrored_pairs` for rules of two items alone).
         #[only(rules)]
         prune: BTreeSet<Prune>,
         /// The highest p-value in Fisher's one-sided test, after `adjust`.
@@ -89,6 +90,14 @@ choices! {
         Redundant = "redundant",
         Insignificant = "insignificant",
         Mirrored = "mirrored",
+        MirroredPairs = "mirrored_pairs",
+    }
+}
+
+impl Prune {
+    /// What leaves one direction of each rule, and drops none for a reverse that these limits on the sides hide.
+    pub(crate) fn mirror_images(max_antecedent: Option<u32>, max_consequent: Option<u32>) -> Self {
+        if max_antecedent == max_consequent { Self::Mirrored } else { Self::MirroredPairs }
     }
 }
 

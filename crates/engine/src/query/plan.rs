@@ -210,7 +210,11 @@ fn criteria(query: &Query) -> Criteria {
         min_improvement: decimal(&query.min_improvement),
         prune_redundant: query.prune.contains(&Prune::Redundant),
         prune_insignificant: query.prune.contains(&Prune::Insignificant),
-        prune_mirrored: query.prune.contains(&Prune::Mirrored),
+        longest_mirrored: if query.prune.contains(&Prune::Mirrored) {
+            usize::MAX
+        } else {
+            2 * usize::from(query.prune.contains(&Prune::MirroredPairs))
+        },
         max_p_value: decimal(&query.max_p_value).map(|level| level.nearest()),
     }
 }

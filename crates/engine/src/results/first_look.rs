@@ -122,7 +122,8 @@ impl FirstLook<'_> {
             SortKey::Improvement => !self.sort.is_weakest_first(),
             key => !matches!(key, SortKey::ConsequentValue | SortKey::ExcessValue),
         };
-        if is_symmetric && !given.names_a_side() { usual.prune(Prune::Mirrored) } else { usual }
+        let mirrored = Prune::mirror_images(given.max_antecedent.or(usual.max_antecedent), Some(right));
+        if is_symmetric && !given.names_a_side() { usual.prune(mirrored) } else { usual }
     }
 
     /// Adds what leaves out the rules that chance or a simpler rule explains.

@@ -73,6 +73,14 @@ fn the_first_page_has_no_mirror_image_and_no_passenger() {
 }
 
 #[test]
+fn no_rule_gives_way_to_a_mirror_image_that_is_not_shown() {
+    // Item 2 comes only with both 0 and 1, so its rule to them is certain, and the more confident.
+    let rows = [vec![0, 1, 2], vec![0, 1, 2], vec![0, 1], vec![0], vec![1], vec![0], vec![1], vec![3]];
+    let data = dataset(&Vec::from_iter(rows.into_iter().cycle().take(800)));
+    assert!(sides(&explained(&data, "kind=rules", "")).contains(&(vec![0, 1], vec![2])));
+}
+
+#[test]
 fn what_was_asked_for_is_not_hidden() {
     let data = dataset(&habits());
     assert!(sides(&explained(&data, "kind=rules&antecedent=i0001", "")).contains(&(vec![1], vec![0])));

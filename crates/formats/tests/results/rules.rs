@@ -149,8 +149,12 @@ fn random_constraints_match_brute_force() {
             });
         }
         if random.u8(..4) == 0 {
-            query += "&prune=mirrored";
-            expected.retain(|rule| (rule.counts[1], &rule.left) < (rule.counts[2], &rule.right));
+            let (name, longest) = [("mirrored", usize::MAX), ("mirrored_pairs", 2)][seed as usize % 2];
+            query += &format!("&prune={name}");
+            expected.retain(|rule| {
+                rule.left.len() + rule.right.len() > longest
+                    || (rule.counts[1], &rule.left) < (rule.counts[2], &rule.right)
+            });
         }
         if random.u8(..4) == 0 {
             let eighths = random.u32(..3);

@@ -22,7 +22,8 @@ pub struct Criteria {
     pub prune_redundant: bool,
     /// It prunes the redundant rules too.
     pub prune_insignificant: bool,
-    pub prune_mirrored: bool,
+    /// Rules of up to this many items are pruned if they are mirrored.
+    pub longest_mirrored: usize,
 }
 
 impl Criteria {
@@ -32,7 +33,7 @@ impl Criteria {
 
     #[inline]
     pub(super) fn need_only_confidence(&self) -> bool {
-        self.min_lift.is_zero() && !self.prune_mirrored && !self.are_costly()
+        self.min_lift.is_zero() && self.longest_mirrored == 0 && !self.are_costly()
     }
 
     /// Whether [`Self::admit_costly`] has anything to do.
@@ -51,7 +52,7 @@ impl Criteria {
     pub(super) fn admit_cheap(&self, items: &[Item], split: Split, rule: Contingency) -> bool {
         // The side with the lower count gives the more confident rule. Items are numbered in the order of names.
         let first = |side| Split::side(side, items).min();
-        let is_mirrored = self.prune_mirrored
+        let is_mirrored = items.len() <= self.longest_mirrored
             && (rule.consequent.cmp(&rule.antecedent))
                 .then_with(|| first(split.consequent).cmp(&first(split.antecedent(items.len()))))
                 .is_lt();

@@ -11,7 +11,7 @@ use crate::columns::Measures;
 use crate::params::{Number, Parameters, Shape};
 use crate::query::{Defaults, Kind, Pairing, Plan, Purpose, Query, Sides};
 use crate::search::Run;
-use crate::view::{Contrast, Selection, Views};
+use crate::view::{Contrast, Filter, Selection, View, Views};
 use crate::{choices, parameters};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::{Code, Error, Result};
@@ -70,6 +70,7 @@ choices! {
 choices! {
     pub enum PruneCompared {
         Mirrored = "mirrored",
+        MirroredPairs = "mirrored_pairs",
     }
 }
 
@@ -145,12 +146,14 @@ impl Analysis for Compare {
         let mut query = Query::parse(&self.to_params())?;
         query.kind.get_or_insert(Kind::Rules);
         query.check_for(Purpose::Page)?;
-        let defaults =
-            if query.has_threshold() { Defaults::default() } else { self.defaults(&query, views, work)? };
+        let mut sets = self.sets(&query, views, work)?;
+        let defaults = if query.has_threshold() {
+            Defaults::default()
+        } else {
+            self.defaults(&query, &mut sets, views, work)?
+        };
         let query = defaults.complete(&query)?;
-        let (plan, contrast) = self.plan(&query, views)?;
-        let both = views.view(&contrast.both, work)?;
-        let sets = contrast.rows(&both, work)?;
+        let (plan, Sets { filter, both, rows: sets }) = (sets.plan(&query, views)?, sets);
         let mut run = Run::new(&plan, &both, work)?;
 
         // Only the smaller set is counted. The other has what is left of the counts in both.
@@ -175,10 +178,10 @@ impl Analysis for Compare {
                 [] => SetFigures::Itemset { count: counts.count, support: Measure::Support.of(counts) },
                 _ => SetFigures::Rule(counts.into()),
             };
-            let ([a, b], antecedent) = (counts.map(figures), contrast.both.names_of(left));
+            let ([a, b], antecedent) = (counts.map(figures), filter.names_of(left));
             let subject = match right {
                 [] => ComparedItems::Itemset { items: antecedent },
-                _ => ComparedItems::Rule { antecedent, consequent: contrast.both.names_of(right) },
+                _ => ComparedItems::Rule { antecedent, consequent: filter.names_of(right) },
             };
             Difference {
                 subject,
@@ -192,12 +195,28 @@ impl Analysis for Compare {
     }
 }
 
+/// The two sets of transactions.
+struct Sets {
+    /// What chooses `both`.
+    filter: Filter,
+    both: Arc<View>,
+    /// The rows of each set in `both`.
+    rows: [Buffer<u32>; 2],
+}
+
+impl Sets {
+    /// The search for candidates.
+    fn plan(&self, query: &Query, views: &Arc<Views>) -> Result<Plan> {
+        Plan::filtered(views, query, self.filter.clone())
+    }
+}
+
 impl Compare {
-    /// The search for candidates, and the two sets that it runs on.
-    fn plan(&self, query: &Query, views: &Arc<Views>) -> Result<(Plan, Contrast)> {
+    fn sets(&self, query: &Query, views: &Views, work: &Work) -> Result<Sets> {
         let chosen = views.filter(&query.selection, query.sides.target.as_deref())?;
         let contrast = Contrast::new(&chosen, &self.a, &self.b)?;
-        Ok((Plan::filtered(views, query, contrast.both.clone())?, contrast))
+        let both = views.view(&contrast.both, work)?;
+        Ok(Sets { rows: contrast.rows(&both, work)?, both, filter: contrast.both })
     }
 }
 
