@@ -5,7 +5,7 @@ import { itemSource } from "../../api/names.js";
 import { histogram, quantile } from "../../charts/histogram.js";
 import { daysInWords, daysOf } from "../../lib/calendar.js";
 import { h, named } from "../../lib/dom.js";
-import { brief, capitalized, counted, date, integer, money, percent } from "../../lib/format.js";
+import { brief, capitalized, compact, counted, date, integer, money, percent } from "../../lib/format.js";
 import { unit, worth } from "../../lib/results.js";
 import { freshHref, leadingTo, selection, watchParams } from "../../lib/route.js";
 import { curlButton } from "../../ui/curl.js";
@@ -66,7 +66,7 @@ async function summary(dataset, signal) {
     {},
     figures([
       [`${capitalized(noun)}s`, integer(transactions)],
-      value !== null && [worth(dataset), Math.abs(value) < 10_000 ? money(value) : integer(value)],
+      value !== null && [worth(dataset), headlineAmount(value)],
       value !== null && [`Per ${noun}`, money(value / transactions)],
       ["Distinct items", integer(distinct)],
       [`Items per ${noun}`, brief(occurrences / transactions)],
@@ -103,6 +103,10 @@ async function summary(dataset, signal) {
     ),
   );
 }
+
+/** As many digits as fit in a figure's box. @param {number} amount */
+const headlineAmount = (amount) =>
+  (Math.abs(amount) < 1e4 ? money : Math.abs(amount) < 1e8 ? integer : compact)(amount);
 
 /** @param {ItemCount[]} items */
 function ranking(items) {
