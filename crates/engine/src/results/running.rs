@@ -6,8 +6,9 @@ use crate::columns::Extras;
 use crate::query::{Kind, Plan};
 use crate::recording::{Context, MOST_ROWS, Receiver, too_many_rows};
 use crate::search::Run;
+use crate::view::View;
 use basketry_base::budget::Work;
-use basketry_base::error::Result;
+use basketry_base::error::{Code, Result};
 use basketry_mining::rules::{RuleSink, Split};
 use basketry_mining::{Group, LengthCounts, Lengths, Prefix, Sink, Stack, SubsetTable};
 use schemars::JsonSchema;
@@ -31,7 +32,7 @@ impl Plan {
     /// Mines, and holds the results. With no threshold, it chooses [defaults](Results::defaults).
     pub fn run(&self, work: &Work) -> Result<Results> {
         let view = self.views.view(&self.filter, work)?;
-        let mine = if self.query.has_threshold() { Results::mine } else { first_look::mine };
+        let mine = if self.query.has_threshold() { mine_unless_hopeless } else { first_look::mine };
         let mut results =
             mine(self, &view, work).map_err(|error| advice::on_failure(error, self, &view, work))?;
         results.notes.extend(advice::if_empty(&results, &view, work));
@@ -78,6 +79,24 @@ impl Plan {
         let view = self.views.view(&self.filter, work)?;
         task(Run::new(self, &view, work)?).map_err(|error| advice::on_failure(error, self, &view, work))
     }
+}
+
+/// Mines within a modest part of the memory first. What outgrows that is forecast before it gets the rest.
+fn mine_unless_hopeless(plan: &Plan, view: &View, work: &Work) -> Result<Results> {
+    const MODEST: usize = 256 << 20;
+    /// Room for the search itself.
+    const BYTES_PER_OCCURRENCE: usize = 32;
+    let most = work.account().most();
+    let modest = MODEST.min(most / 4) + BYTES_PER_OCCURRENCE * view.rows().occurrences();
+    if modest < most / 2 && plan.top.is_none() && plan.most_frequent.is_none() {
+        match Results::mine(plan, view, &work.within(modest)) {
+            Err(error) if error.code() == Code::TooLarge => {
+                Run::new(plan, view, work)?.check_forecast(work)?
+            }
+            outcome => return outcome,
+        }
+    }
+    Results::mine(plan, view, work)
 }
 
 /// Refuses a stream that would never end.

@@ -3,8 +3,10 @@
 mod count;
 mod derive;
 mod estimate;
+mod forecast;
 mod most_frequent;
 mod run;
+mod sampler;
 mod subsets;
 mod threshold_search;
 mod top;

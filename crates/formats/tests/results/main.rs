@@ -4,6 +4,7 @@ mod advice;
 mod brute;
 mod defaults;
 mod extremes;
+mod forecast;
 mod formats;
 mod itemsets;
 mod orders;
