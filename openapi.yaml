@@ -5705,8 +5705,10 @@ components:
             type: string
           default: []
         fold_case:
-          type: boolean
-          default: false
+          type:
+          - boolean
+          - 'null'
+          default: null
       required:
       - layout
       - delimiter

@@ -153,3 +153,11 @@ fn the_command_line_takes_parts_and_products() {
     let only: Value = serde_json::from_slice(&found.stdout).unwrap();
     assert_eq!(json!([only["items"], only["count"]]), json!([["tea"], 2]));
 }
+
+#[test]
+fn a_later_part_cannot_undo_the_folding_of_case() {
+    let server = Server::start(&[]);
+    server.put(&part("a?layout=baskets&fold_case=true"), "Tea,Jam\n").json(201);
+    server.put(&part("b?fold_case=false"), "Tea\n").problem(400, "invalid_parameter");
+    server.put(&part("b"), "Tea\n").json(201);
+}

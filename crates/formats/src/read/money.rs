@@ -1,6 +1,7 @@
 //! Amounts of money as people write them, read exactly.
 
 use super::options::DecimalMark;
+use super::value::narrowed;
 use basketry_engine::dataset::Money;
 
 /// `digits`, with the decimal mark `places` from their end.
@@ -84,7 +85,7 @@ impl Numeral {
 /// An amount like `2.55`, `-£3`, `1.234,50 €` or `(USD 12)`. `mark` decides only where the spelling is doubtful.
 #[inline]
 pub fn amount(cell: &[u8], mark: DecimalMark) -> Option<(Numeral, Notation)> {
-    plain(cell).or_else(|| written(str::from_utf8(cell).ok()?, mark))
+    plain(cell).or_else(|| written(&narrowed(str::from_utf8(cell).ok()?), mark))
 }
 
 /// Nearly all amounts are a few digits with at most one mark, which leaves no doubt.

@@ -185,7 +185,7 @@ impl ColumnPlan {
             earlier_transactions: 0,
             missing: options.missing.clone(),
             keeps_points: has_lists,
-            folds_case: options.fold_case,
+            folds_case: options.fold_case == Some(true),
             columns,
             roles,
             items,

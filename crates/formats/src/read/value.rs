@@ -17,6 +17,12 @@ pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// `１２．５` as `12.5`: East Asian keyboards type a wide form of each ASCII sign.
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    let narrow = |c: char| ('！'..='～').contains(&c).then(|| char::from((u32::from(c) - 0xFEE0) as u8));
+    if text.is_ascii() { text.into() } else { text.chars().map(|c| narrow(c).unwrap_or(c)).collect() }
+}
+
 /// Splits off a minus as keyboards, typesetters (`−2`), ledgers (`(2)`) and SAP (`2-`) write it.
 fn sign(text: &str) -> (bool, &str) {
     let negated = text
@@ -28,7 +34,8 @@ fn sign(text: &str) -> (bool, &str) {
 
 /// A number whose decimal mark is `point`. It may have a currency or a percent sign, and groups of thousands.
 pub fn number(text: &str, point: char) -> Option<f64> {
-    let (is_negative, text) = sign(text);
+    let text = narrowed(text);
+    let (is_negative, text) = sign(&text);
     let text = text.trim_matches(['$', '€', '£', '¥', '%', ' ']);
     if !text.starts_with(|c: char| c.is_ascii_digit() || c == point || c == '+') {
         return None;

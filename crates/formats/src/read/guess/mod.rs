@@ -121,6 +121,7 @@ pub fn structure(
         }
         options.missing = missing;
         complete(&clues, &reading, options, &mut notes)?;
+        options.fold_case.get_or_insert(false);
         let has_lists = reading.layout == Layout::Baskets
             && reading.item.is_some_and(|at| profiles[at].kind == CellKind::List);
         if has_lists && given.missing.is_empty() {

@@ -111,7 +111,7 @@ pub struct Options {
     pub drop: Vec<String>,
     pub missing: Vec<String>,
     pub bins: Vec<String>,
-    pub fold_case: bool,
+    pub fold_case: Option<bool>,
 }
 
 impl Options {
@@ -149,7 +149,7 @@ impl Options {
             drop: texts(&DROP),
             missing: texts(&MISSING),
             bins: texts(&BINS),
-            fold_case: params.value(&FOLD_CASE).unwrap_or(false),
+            fold_case: params.value(&FOLD_CASE),
         };
         if let Some(text) = options.drop.iter().find(|text| !text.contains('=')) {
             return Err(DROP.invalid(format!("must be like `COLUMN=VALUE`, not {text:?}")));
