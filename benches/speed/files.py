@@ -103,6 +103,7 @@ FORMS: dict[str, Callable[[Data, Path], object]] = {
         pa.compress(data.file("lines.csv").read_bytes(), "zstd", True)
     ),
     "orders.csv": lambda data, path: data.orders().to_csv(path, index=False),
+    "lines.json": lambda data, path: data.lines().to_json(path, orient="records"),
     "lines.ndjson": lambda data, path: data.lines().to_json(path, orient="records", lines=True),
     "lines.parquet": lambda data, path: data.lines().to_parquet(path),
     "lines.xlsx": lambda data, path: data.lines().to_excel(path, index=False),

@@ -9,10 +9,13 @@ from .files import FORMS, Data
 from .harness import THREADS, best, heading, mine, ms, row, serve
 
 GROUPED = "SELECT order_id, list(DISTINCT item) FROM '{}' WHERE quantity > 0 GROUP BY order_id"
+LISTS = "SELECT list_distinct(items) FROM read_json('{}', records=false, columns={{'items': 'VARCHAR[]'}})"
 QUERIES = {
     "baskets.csv": "SELECT list_distinct(string_split(line, ',')) "
     "FROM read_csv('{}', delim='\t', header=false, columns={{'line': 'VARCHAR'}})",
     **dict.fromkeys(["lines.csv", "lines-shuffled.csv", "lines-quoted.csv", "lines.csv.gz", "lines.parquet"], GROUPED),
+    **dict.fromkeys(["lines.json", "lines.ndjson"], GROUPED),
+    **dict.fromkeys(["baskets.json", "baskets.ndjson"], LISTS),
 }
 
 
@@ -24,8 +27,8 @@ def group_in_duckdb(form: str, file: Path) -> None:
 def large(form: str, seed: int) -> Data:
     if form.startswith(("table", "onehot")):
         return Data("survey", 100_000, seed)
-    # These two take long to generate.
-    return Data("clicks", {"lines.xlsx": 20_000, "lines.ndjson": 200_000}.get(form, 1_000_000), seed)
+    # This one takes long to generate.
+    return Data("clicks", 20_000 if form == "lines.xlsx" else 1_000_000, seed)
 
 
 def run(seed: int) -> None:

@@ -14,6 +14,7 @@ mod parameters;
 mod parts;
 mod round_trip;
 mod seeds;
+mod threads;
 mod times;
 mod writers;
 

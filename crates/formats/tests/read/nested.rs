@@ -30,6 +30,8 @@ fn objects_are_columns_named_with_dots() {
     check(&[
         (order, "layout=table&keep_column=t", "a.b=1+a.c.d=NaN x+t=2010-12-01 08:26:00 /  / "),
         (order, "layout=table&ignore_column=a.c&ignore_column=t", "a.b=1 /  / "),
+        (r#"{"T1": {"tea": 2, "jam": 1}, "T2": {"tea": 1, "rum": 3}}"#, "", "T1:jam+tea / T2:rum+tea"),
+        (r#"{"1001": {"tea": 2, "jam": 1}, "1002": {"tea": 3}}"#, "", "1001:jam+tea / 1002:tea"),
         (r#"[null, ["a"], null]"#, "", " / a / "),
         (
             r#"{"a": {"0": 1, "1": 2}, "b": {"0": 1, "1": 2}, "c": {"0": 1, "1": 2}}"#,

@@ -76,7 +76,8 @@ impl Interner {
 
     #[inline(never)]
     fn get_long(&self, scope: u32, bytes: &[u8]) -> Option<u32> {
-        let is_it = |entry: &Long| entry.scope == scope && self.long_text[entry.start..entry.end] == *bytes;
+        let is_it =
+            |entry: &Long| entry.scope == scope && are_equal(&self.long_text[entry.start..entry.end], bytes);
         self.long.find(hash_long(&self.hasher, scope, bytes), is_it).map(|entry| entry.value)
     }
 
@@ -140,6 +141,20 @@ fn probe(slots: &[Short], hasher: &RandomState, scope: u32, word: u64) -> Result
         }
         at = at.wrapping_add(1);
     }
+}
+
+/// Most names are of up to 32 bytes. Comparing their two ends, which may overlap, is far quicker than a call.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<[&[u8; N]; 2]> {
+        Some([bytes.first_chunk()?, bytes.last_chunk()?])
+    }
+    a.len() == b.len()
+        && match a.len() {
+            8..16 => ends::<8>(a) == ends::<8>(b),
+            16..=32 => ends::<16>(a) == ends::<16>(b),
+            _ => a == b,
+        }
 }
 
 #[inline]

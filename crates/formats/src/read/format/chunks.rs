@@ -1,5 +1,6 @@
 //! Text in pieces that end where a record does.
 
+use super::crew::Chunk;
 use super::flaw;
 use super::input::Input;
 use super::masks::{self, Quotes};
@@ -56,22 +57,6 @@ impl<'a> Chunks<'a> {
         Ok(None)
     }
 
-    /// Calls `visit` with each trimmed line, and how many come before it, until it returns false.
-    pub fn each_line(input: &Input, mut visit: impl FnMut(usize, &str) -> Result<bool>) -> Result<()> {
-        let (mut chunks, mut chunk) = (Chunks::new(input, None, 0)?, Buffer::new(input.work.account()));
-        while let Some(before) = chunks.next(&mut chunk)? {
-            let (text, mut start) = (checked(&chunk, before)?, 0);
-            for (index, end) in
-                line_ends(&chunk).chain(chunk.ends_with(b"\r").then_some(chunk.len())).enumerate()
-            {
-                if !visit(before + index, text[std::mem::replace(&mut start, end)..end].trim())? {
-                    return Ok(());
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn skip_lines(&mut self, chunk: &mut Buffer<u8>) {
         if let Some((last, end)) = line_ends(chunk).take(self.skip).enumerate().last() {
             (self.skip, self.lines) = (self.skip - (last + 1), self.lines + last + 1);
@@ -123,6 +108,17 @@ impl<'a> Chunks<'a> {
         }
         Ok(last_line_end(text, from, text.len()).unwrap_or(end))
     }
+}
+
+/// Calls `visit` with each trimmed line, and how many come before it. Both return whether to go on.
+pub fn each_line(chunk: &Chunk, mut visit: impl FnMut(usize, &str) -> Result<bool>) -> Result<bool> {
+    let (text, mut start) = (checked(&chunk.text, chunk.lines)?, 0);
+    for (index, end) in line_ends(&chunk.text).chain(text.ends_with('\r').then_some(text.len())).enumerate() {
+        if !visit(chunk.lines + index, text[std::mem::replace(&mut start, end)..end].trim())? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The position after the last line end between `from` and `to`.

@@ -1,10 +1,10 @@
-//! CSV and its relatives, FIMI among them. Workers take turns to read a chunk, and split it on their own.
+//! CSV and its relatives, FIMI among them.
 
 use super::chunks::{Chunks, checked};
+use super::crew::{Chunk, Crew};
 use super::{Input, Scan, Source, Splitter};
 use crate::read::block::{Block, Origin};
 use basketry_base::error::Result;
-use parking_lot::Mutex;
 
 pub struct Delimited<'a> {
     input: Input<'a>,
@@ -20,27 +20,18 @@ impl<'a> Delimited<'a> {
 impl Source for Delimited<'_> {
     fn scan(&mut self, scan: &Scan) -> Result<()> {
         let (delimiter, account) = (self.delimiter, scan.work.account());
-        // The chunks, with the number of the next. A failure takes them away, which stops the other workers.
-        let queue = Mutex::new(Some((Chunks::new(&self.input, Some(delimiter), scan.skip)?, 0..)));
-        let queue = || queue.lock();
-        let next = |block: &mut Block| -> Result<Option<(usize, usize)>> {
-            let Some((chunks, tasks)) = &mut *queue() else { return Ok(None) };
-            Ok(chunks.next(&mut block.text)?.zip(tasks.next()))
+        let mut chunks = Chunks::new(&self.input, Some(delimiter), scan.skip)?;
+        let start = |worker| (worker, Block::new(account), Splitter::new(delimiter, account));
+        let read = |(worker, block, splitter): &mut (usize, Block, Splitter), chunk: &mut Chunk| {
+            checked(&chunk.text, chunk.lines)?;
+            std::mem::swap(&mut block.text, &mut chunk.text);
+            block.origin = Origin::Lines(chunk.lines);
+            splitter.split(block, scan.is_positional)?;
+            scan.sink.add(*worker, block)?;
+            std::mem::swap(&mut block.text, &mut chunk.text);
+            scan.sink.close(*worker, chunk.task)
         };
-        let drain = |worker| {
-            let (mut block, mut splitter) = (Block::new(account), Splitter::new(delimiter, account));
-            while !scan.sink.is_full()
-                && let Some((before, task)) = next(&mut block)?
-            {
-                checked(&block.text, before)?;
-                block.origin = Origin::Lines(before);
-                splitter.split(&mut block, scan.is_positional)?;
-                scan.sink.add(worker, &block)?;
-                scan.sink.close(worker, task)?;
-            }
-            Ok(())
-        };
-        let workers = if self.input.is_all_in_head() { 1 } else { scan.threads };
-        scan.work.map(0..workers, |worker| drain(worker).inspect_err(|_| *queue() = None)).map(drop)
+        let mut crew = Crew::new(scan.work, scan.threads);
+        crew.run(&mut |text| chunks.next(text), start, read, |()| Ok(!scan.sink.is_full())).map(drop)
     }
 }

@@ -23,6 +23,18 @@ pub enum Quotes {
     Irregular,
 }
 
+#[inline(always)]
+pub fn mask(matches: u8x64) -> u64 {
+    // Left to see through the masks, the optimiser turns them back into vectors, a bit at a time.
+    black_box(matches.to_bitmask())
+}
+
+/// The bytes from each odd one of `quotes` up to the next.
+#[inline(always)]
+pub fn between_quotes(quotes: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].iter().fold(quotes, |odd, shift| odd ^ odd << shift)
+}
+
 /// Calls `visit` with the offset and the masks of each window. With `QUOTED`, separators between an odd
 /// and an even quote do not count, which is right unless the result is [`Quotes::Irregular`].
 #[inline(always)]
@@ -42,14 +54,12 @@ pub fn scan<const QUOTED: bool, E>(
     for index in 0..=windows.len() {
         let (window, real) = windows.get(index).map_or((&last, (1 << tail.len()) - 1), |window| (window, !0));
         let is = |byte| u8x64::from(*window).simd_eq(u8x64::splat(byte));
-        // Left to see through the masks, the optimiser turns them back into vectors, a bit at a time.
-        let mask = |matches: u8x64| black_box(matches.to_bitmask());
         let line_ends = mask(is(b'\n') | is(b'\r'));
         let cell_ends = mask(is(delimiter) | is(also)) | line_ends;
         let mut unquoted = real;
         if QUOTED {
             let (quotes, ends) = (mask(is(b'"')), mask(is(delimiter)) | line_ends);
-            let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |odd, shift| odd ^ odd << shift) ^ within;
+            let inside = between_quotes(quotes) ^ within;
             let (opens, closes) = (quotes & inside, quotes & !inside);
             let follows_close = closes << 1 | after_close;
             if opens & !(ends << 1 | after_end | follows_close) != 0 || follows_close & !(ends | quotes) != 0

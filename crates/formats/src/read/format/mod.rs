@@ -5,6 +5,7 @@ mod arff;
 mod arrow;
 mod chunks;
 mod columnar;
+mod crew;
 mod delimited;
 mod feeder;
 mod input;

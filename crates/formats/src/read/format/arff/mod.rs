@@ -2,8 +2,9 @@
 
 mod syntax;
 
-use super::chunks::Chunks;
-use super::feeder::Feeder;
+use super::chunks::{Chunks, each_line};
+use super::crew::Chunk;
+use super::feeder::{Feeder, append};
 use super::{Input, Scan, Source, flaw};
 use crate::read::options::{Layout, Options};
 use crate::read::{limits, value};
@@ -29,6 +30,7 @@ pub struct Arff<'a> {
     defaulted: Vec<usize>,
     /// The line, from 0, of `@data`.
     data_line: usize,
+    has_dates: bool,
     layout: Option<Layout>,
     _memory: Reservation,
 }
@@ -37,7 +39,7 @@ impl<'a> Arff<'a> {
     pub fn open(input: Input<'a>, options: &Options) -> Result<Self> {
         let (mut attributes, mut memory) = (Vec::new(), input.work.account().nothing());
         let (mut data_line, mut is_sparse) = (None, false);
-        Chunks::each_line(&input, |before, line| {
+        let mut declare = |before: usize, line: &str| {
             let line = without_comment(line);
             if line.is_empty() || keyword(line, "@relation").is_some() {
                 return Ok(true);
@@ -57,7 +59,14 @@ impl<'a> Arff<'a> {
             memory.grow(2 * (attribute.name.len() + attribute.default.len()) + 256)?;
             attributes.push(attribute);
             Ok(true)
-        })?;
+        };
+        let (mut chunks, mut chunk) = (Chunks::new(&input, None, 0)?, Chunk::new(input.work));
+        while let Some(lines) = chunks.next(&mut chunk.text)? {
+            chunk.lines = lines;
+            if !each_line(&chunk, &mut declare)? {
+                break;
+            }
+        }
         let data_line =
             data_line.ok_or_else(|| Code::UnreadableData.because("The ARFF file has no `@data` line"))?;
         let layout = layout(&attributes, is_sparse);
@@ -70,10 +79,37 @@ impl<'a> Arff<'a> {
                 && (!is_onehot || attributes.len() <= WIDE || !says_no || is_described)
         };
         let defaulted = (0..attributes.len()).filter(|&column| is_needed(&attributes[column])).collect();
-        Ok(Self { input, attributes, defaulted, data_line, layout, _memory: memory })
+        let has_dates = attributes.iter().any(|attribute| matches!(attribute.kind, AttributeType::Date(_)));
+        Ok(Self { input, attributes, defaulted, data_line, has_dates, layout, _memory: memory })
+    }
+
+    /// Adds the rows that a line stands for, and says whether more are wanted.
+    fn add(&self, before: usize, line: &str, rows: &mut Feeder) -> Result<bool> {
+        let line = without_comment(line);
+        if before <= self.data_line || line.is_empty() {
+            return Ok(true);
+        }
+        let (line, weight) = weighed(before, line)?;
+        for copy in 0..weight {
+            if copy > 0 {
+                self.input.work.check()?;
+            }
+            if line.starts_with('{') {
+                self.sparse(before, line, rows)?
+            } else {
+                self.dense(before, line, rows)?
+            }
+            if !rows.end_row()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn dense(&self, before: usize, line: &str, rows: &mut Feeder) -> Result<()> {
+        if self.dense_and_plain(line.as_bytes(), rows)? {
+            return Ok(());
+        }
         let separator = [',', '\t'].into_iter().find(|&separator| line.contains(separator)).unwrap_or(' ');
         let mut values = value::elements(line, separator);
         for (column, attribute) in self.attributes.iter().enumerate() {
@@ -82,6 +118,26 @@ impl<'a> Arff<'a> {
             rows.set(column, &attribute.text(&value))?;
         }
         values.next().map_or(Ok(()), |_| Err(flaw(before, "has more values than there are attributes")))
+    }
+
+    /// Reads a row that is no more than bare values between commas, as those of large files are, and says whether it was.
+    fn dense_and_plain(&self, line: &[u8], rows: &mut Feeder) -> Result<bool> {
+        let is_bare = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\'');
+        if self.has_dates
+            || self.attributes.len() < 2
+            || line.ends_with(b",")
+            || !line.iter().fold(true, |are_bare, &byte| are_bare & is_bare(byte))
+            || memchr::memchr_iter(b',', line).count() + 1 != self.attributes.len()
+        {
+            return Ok(false);
+        }
+        let mut next = 0;
+        for (column, value) in line.split(|&byte| byte == b',').enumerate() {
+            let start = next + value.len() - value.trim_ascii_start().len();
+            rows.write(column, |cell| append(cell, line, start..start + value.trim_ascii().len()))?;
+            next += value.len() + 1;
+        }
+        Ok(true)
     }
 
     fn sparse(&self, before: usize, line: &str, rows: &mut Feeder) -> Result<()> {
@@ -134,28 +190,12 @@ impl Source for Arff<'_> {
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
-        let mut rows = Feeder::of_records(scan, self.input.max_bytes);
-        Chunks::each_line(&self.input, |before, line| {
-            let line = without_comment(line);
-            if before <= self.data_line || line.is_empty() {
-                return Ok(true);
-            }
-            let (line, weight) = weighed(before, line)?;
-            for copy in 0..weight {
-                if copy > 0 {
-                    scan.work.check()?;
-                }
-                if line.starts_with('{') {
-                    self.sparse(before, line, &mut rows)?
-                } else {
-                    self.dense(before, line, &mut rows)?
-                }
-                if !rows.end_row()? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        })?;
-        rows.flush()
+        let mut chunks = Chunks::new(&self.input, None, 0)?;
+        let read = |(): &mut (), chunk: &mut Chunk, rows: &mut Feeder| {
+            each_line(chunk, |before, line| self.add(before, line, rows)).map(drop)
+        };
+        Feeder::of_records(scan, self.input.max_bytes)
+            .share(&mut |text| chunks.next(text), || (), read)
+            .map(drop)
     }
 }

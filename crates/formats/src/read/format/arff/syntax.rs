@@ -106,7 +106,7 @@ fn strptime(java: &str) -> Option<String> {
 /// Cuts off a comment, which starts at a `%` outside quotes. In `50%,` that sign is part of a value.
 pub fn without_comment(line: &str) -> &str {
     let mut rest = line;
-    while let Some(at) = rest.find(['%', '\'', '"']) {
+    while let Some(at) = memchr::memchr3(b'%', b'\'', b'"', rest.as_bytes()) {
         let (before, from) = (&line[..line.len() - rest.len() + at], &rest[at..]);
         rest = &from[1..];
         if from.starts_with('%') {

@@ -1,6 +1,8 @@
 //! A JSON object into a row, or into a row for each of its order lines.
 
+use super::flat::FlatRecord;
 use super::keys::KeyNode;
+use super::token::TokenKind;
 use super::values::{each_member, is_object, not_flat, scalar, write_cell};
 use super::window::JsonRecord;
 use crate::read::block::LIST_MARK;
@@ -37,7 +39,8 @@ pub struct Flattener<'a> {
     text: Buffer<u8>,
     pieces: Buffer<Piece>,
     lines: usize,
-    records: usize,
+    /// How many records come before the next.
+    pub records: usize,
 }
 
 impl<'a> Flattener<'a> {
@@ -83,6 +86,32 @@ impl<'a> Flattener<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// The same for the record that `text` starts with, if it is flat. It then returns its length too.
+    #[inline]
+    pub fn add_flat(
+        &mut self,
+        text: &[u8],
+        flat: &mut FlatRecord,
+        rows: &mut Feeder,
+    ) -> Result<Option<(usize, bool)>> {
+        let is_leaf =
+            |&node: &usize| self.nodes[node].children.is_empty() && self.nodes[node].map_column.is_none();
+        let node_of = |key: &str| self.nodes[0].children.get(key).copied().filter(is_leaf);
+        let Some(len) = self.nesting.list.is_none().then(|| flat.object(text, node_of)).flatten() else {
+            return Ok(None);
+        };
+        for &(node, token) in flat.members.iter() {
+            if let Some(column) = self.nodes[node].column
+                && self.is_wanted[node]
+                && token.kind != TokenKind::Null
+            {
+                rows.write(column, |cell| flat.write(text, token, cell))?;
+            }
+        }
+        self.records += 1;
+        Ok(Some((len, rows.end_row()?)))
     }
 
     fn collect(&mut self, record: &JsonRecord, json: &str, index: usize, within: Within) -> Result<()> {

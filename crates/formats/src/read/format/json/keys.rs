@@ -1,5 +1,7 @@
 //! The tree of the keys that records have, and the columns that it makes.
 
+use super::flat::FlatRecord;
+use super::token::TokenKind;
 use super::values::{each_member, is_count, is_object};
 use super::window::JsonRecord;
 use crate::read::format::nesting::{self, Leaf};
@@ -18,6 +20,9 @@ const FEW_KEYS: usize = 5;
 #[derive(Default)]
 pub struct KeyNode {
     pub name: String,
+    parent: Option<usize>,
+    /// How much of the end of `name` is its own key.
+    key_len: usize,
     /// The nodes of its objects' keys, whether the objects are in a list or not.
     pub children: HashMap<String, usize>,
     /// The column of its values that are no objects.
@@ -75,6 +80,42 @@ impl KeyTree {
         })
     }
 
+    /// Notes what the record that `text` starts with has, if it is flat and its keys are known, and returns its length.
+    #[inline]
+    pub fn add_flat(&mut self, text: &[u8], flat: &mut FlatRecord) -> Option<usize> {
+        let len = flat.object(text, |key| self.nodes[0].children.get(key).copied())?;
+        for &(node, token) in flat.members.iter() {
+            let (node, is_list) = (&mut self.nodes[node], token.kind == TokenKind::List);
+            node.is_list |= is_list;
+            node.has_values |= if is_list { token.start < token.end } else { token.kind != TokenKind::Null };
+        }
+        Some(len)
+    }
+
+    /// Adds what some later records have.
+    pub fn merge(&mut self, later: &Self) -> Result<()> {
+        // Where each of its nodes is in this tree. Parents come first.
+        let mut places: Vec<Option<usize>> = Vec::with_capacity(later.nodes.len());
+        for more in &later.nodes {
+            let place = match more.parent {
+                None => Some(0),
+                Some(parent) => {
+                    let key = &more.name[more.name.len() - more.key_len..];
+                    let parent = places[parent].filter(|&parent| !self.nodes[parent].is_large_map());
+                    parent.map(|parent| self.child(parent, key)).transpose()?
+                }
+            };
+            places.push(place);
+            if let Some(node) = place.map(|place| &mut self.nodes[place]) {
+                node.has_more_than_counts |= more.has_more_than_counts && !node.is_large_map();
+                (node.has_values, node.is_list) =
+                    (node.has_values | more.has_values, node.is_list | more.is_list);
+                (node.objects, node.members) = (node.objects + more.objects, node.members + more.members);
+            }
+        }
+        Ok(())
+    }
+
     fn child(&mut self, parent: usize, key: &str) -> Result<usize> {
         if let Some(&child) = self.nodes[parent].children.get(key) {
             return Ok(child);
@@ -82,7 +123,8 @@ impl KeyTree {
         let child = self.nodes.len();
         limits::check_columns(child)?;
         self.memory.grow(4 * (self.nodes[parent].name.len() + key.len()) + 2 * size_of::<KeyNode>() + 128)?;
-        self.nodes.push(KeyNode { name: Leaf::child(&self.nodes[parent].name, key), ..KeyNode::default() });
+        let name = Leaf::child(&self.nodes[parent].name, key);
+        self.nodes.push(KeyNode { name, parent: Some(parent), key_len: key.len(), ..KeyNode::default() });
         self.nodes[parent].children.insert(key.to_owned(), child);
         Ok(child)
     }

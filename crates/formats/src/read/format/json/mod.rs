@@ -1,23 +1,30 @@
 //! JSON and NDJSON: records that are lists of items, or objects whose keys are columns.
 
+mod flat;
 mod flatten;
 mod keys;
 mod outline;
+mod pieces;
 mod records;
+mod rows;
+mod survey;
+mod token;
 mod values;
 mod window;
 
+use super::crew::Chunk;
 use super::feeder::Feeder;
 use super::nesting::Nesting;
 use super::{Input, Scan, Source};
-use crate::read::block::LIST_MARK;
 use crate::read::options::{Layout, Options};
-use basketry_base::error::{Error, Result};
+use basketry_base::error::Result;
 use basketry_engine::page::Note;
+use flat::FlatRecord;
 use flatten::Flattener;
-use keys::KeyTree;
 use outline::Arrangement;
-use values::{SHAPES, each_member, write_cell};
+use rows::{RowMaker, RowWriter};
+use survey::KeySurvey;
+use values::each_member;
 use window::JsonRecord;
 
 /// Whether text starts as JSON does, and not as `['tea', 'jam']`, `{tea,jam}` or `[2] tea,jam` do.
@@ -45,7 +52,7 @@ enum RecordKind {
     Lists,
     /// A list of cells, as a row of a CSV file is.
     Cells,
-    Objects(KeyTree, Nesting),
+    Objects(KeySurvey, Nesting),
 }
 
 pub struct Json<'a> {
@@ -55,24 +62,23 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    /// Objects are read through once here, because the last may bring a new key.
     pub fn open(input: Input<'a>, options: &mut Options) -> Result<Self> {
-        let (shape, mut keys, mut has_objects) =
-            (outline::shape(&input)?, KeyTree::new(input.work.account()), false);
-        records::each(&input, &shape, &mut |record| {
-            if !record.json.starts_with('{') {
-                return Ok(has_objects || record.json == "null");
-            }
-            has_objects = true;
-            keys.add(record, record.json, 0, 0).map(|()| true)
-        })?;
+        let (shape, mut has_objects) = (outline::shape(&input)?, false);
+        // The records of any other document are objects that are built from it.
+        if shape.has_chunks() {
+            records::each(&input, &shape, &mut |record: &JsonRecord| {
+                has_objects = record.json.starts_with('{');
+                Ok(record.json == "null")
+            })?;
+        }
         let wants_cells = options.layout.is_some_and(|layout| layout != Layout::Baskets)
             || options.header == Some(true)
             || !options.transaction_column.is_empty()
             || !options.ignore_column.is_empty();
-        let rows = if has_objects {
-            let nesting = Nesting::new(keys.fields(options), input.member, options);
-            RecordKind::Objects(keys, nesting)
+        let rows = if has_objects || !shape.has_chunks() {
+            let mut survey = KeySurvey::new(&input, &shape)?;
+            let nesting = Nesting::new(survey.keys.fields(options), input.member, options);
+            RecordKind::Objects(survey, nesting)
         } else if wants_cells || options.layout.is_none() && has_typed_cells(&input, &shape)? {
             RecordKind::Cells
         } else {
@@ -89,7 +95,7 @@ fn has_typed_cells(input: &Input, shape: &Arrangement) -> Result<bool> {
     // A bit for each of the first 64 places.
     let (mut numbers, mut texts) = (0_u64, 0_u64);
     let (mut rows, mut width, mut is_even) = (0, None, true);
-    records::each(input, shape, &mut |record| {
+    records::each(input, shape, &mut |record: &JsonRecord| {
         let mut len = 0;
         if record.json.starts_with('[') {
             each_member(record, record.json, |_, json| {
@@ -152,43 +158,30 @@ impl Source for Json<'_> {
         let Self { input, shape, .. } = &*self;
         let new = if matches!(self.rows, RecordKind::Cells) { Feeder::new } else { Feeder::of_records };
         let mut rows = new(scan, input.max_bytes);
-        match &self.rows {
-            RecordKind::Lists => records::each(input, shape, &mut |record| {
-                match record.json.as_bytes()[0] {
-                    b'[' => rows.write(0, |cell| write_cell(record, record.json, true, cell))?,
-                    b'n' => rows.write(0, |cell| cell.push(LIST_MARK))?,
-                    _ => return Err(unlike_the_first(record)),
+        let start = || {
+            let maker = match &self.rows {
+                RecordKind::Lists => RowMaker::Lists,
+                RecordKind::Cells => RowMaker::Cells,
+                RecordKind::Objects(survey, nesting) => {
+                    RowMaker::Objects(Flattener::new(&survey.keys.nodes, nesting, scan))
                 }
-                rows.end_row()
-            })?,
-            RecordKind::Cells => {
-                records::each(input, shape, &mut |record| add_cells(record, scan, &mut rows))?
-            }
-            RecordKind::Objects(keys, nesting) => {
-                let mut flattener = Flattener::new(&keys.nodes, nesting, scan);
-                records::each(input, shape, &mut |record| match record.json.as_bytes()[0] {
-                    b'{' | b'n' => flattener.add(record, &mut rows),
-                    _ => Err(unlike_the_first(record)),
-                })?;
-            }
+            };
+            (maker, FlatRecord::new(scan.work.account()))
+        };
+        if !shape.has_chunks() {
+            let (maker, flat) = &mut start();
+            records::each(input, shape, &mut RowWriter { maker, flat, rows: &mut rows, scan })?;
+            return rows.flush();
         }
-        rows.flush()
+        records::each_stretch(input, shape, |cut, shape| {
+            rows.share(cut, start, |(maker, flat), chunk: &mut Chunk, rows| {
+                if let (RowMaker::Objects(flattener), RecordKind::Objects(survey, _)) =
+                    (&mut *maker, &self.rows)
+                {
+                    flattener.records = survey.records_before.get(chunk.task).map_or(0, |&records| records);
+                }
+                records::each_in(chunk, shape, scan.work, &mut RowWriter { maker, flat, rows, scan })
+            })
+        })
     }
-}
-
-fn add_cells(record: &JsonRecord, scan: &Scan, rows: &mut Feeder) -> Result<bool> {
-    if !record.json.starts_with('[') {
-        return Err(unlike_the_first(record));
-    }
-    let mut columns = 0..;
-    each_member(record, record.json, |_, json| {
-        let column = columns.next().unwrap_or_default();
-        let must_be_flat = scan.wanted.is_some() && scan.wants(column);
-        rows.write(column, |cell| write_cell(record, json, must_be_flat, cell))
-    })?;
-    rows.end_row()
-}
-
-fn unlike_the_first(record: &JsonRecord) -> Error {
-    record.flaw("has a record that is not a list, or an object, like the first").hint(SHAPES)
 }

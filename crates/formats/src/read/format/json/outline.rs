@@ -3,7 +3,7 @@
 use super::window::JsonWindow;
 use crate::read::format::{Input, nesting};
 use crate::read::value::is_digits;
-use basketry_base::budget::Reservation;
+use basketry_base::budget::{Account, Buffer, Reservation};
 use basketry_base::error::Result;
 use std::hash::BuildHasher;
 
@@ -27,12 +27,19 @@ pub enum Arrangement {
     Wrapped(Vec<String>),
     /// `{"columns": […], "data": [[…], …]}`
     Split,
-    /// `{"T1": ["tea"], …}`
+    /// `{"T1": ["tea"], …}`, or two orders like `{"T1": {"tea": 2}, …}`, which are too few rows for a guess to tell.
     ListsById,
     /// `{"0": {"item": "tea"}, …}`. Keys that are bare numbers are pandas' index, and no ids.
     ObjectsByKey { has_ids: bool },
     /// `{"item": ["tea", …], …}` or `{"item": {"0": "tea", …}, …}`
     Columns,
+}
+
+impl Arrangement {
+    /// Whether a part of the text can be read without the rest.
+    pub fn has_chunks(&self) -> bool {
+        !matches!(self, Self::Split | Self::Columns)
+    }
 }
 
 #[derive(Default)]
@@ -49,12 +56,18 @@ struct Outline {
 }
 
 pub fn shape(input: &Input) -> Result<Arrangement> {
+    // Haste can pass a flaw, and then stumble where there is none.
+    outlined_shape(input, true).or_else(|_| outlined_shape(input, false))
+}
+
+/// With `is_hasty`, the list under a key that holds records is passed over by its brackets alone.
+fn outlined_shape(input: &Input, is_hasty: bool) -> Result<Arrangement> {
     let mut window = JsonWindow::new(input)?;
     if window.peek()? != Some(b'{') {
         return shape_of_list(&mut window);
     }
     let mut memory = input.work.account().nothing();
-    let document = Outline::read(&mut window, "", 0, &mut memory)?;
+    let document = Outline::read(&mut window, "", 0, is_hasty.then(|| input.work.account()), &mut memory)?;
     let is_alone = window.peek()?.is_none();
     let members = &document.members[..];
     let named = |key: &str| members.iter().find(|member| member.key.eq_ignore_ascii_case(key));
@@ -121,12 +134,23 @@ fn shape_of_object(document: &Outline, has_id: bool) -> Arrangement {
         let is_taller = inner > outer || inner == outer && first.len > document.len && members.len() > 1;
         return if share_keys && is_taller {
             Arrangement::Columns
+        } else if are_two_orders(members) {
+            Arrangement::ListsById
         } else {
             Arrangement::ObjectsByKey { has_ids: outer < 2 }
         };
     }
     // An id beside the list makes this one order with its lines.
     longest.filter(|_| !has_id).map_or(Arrangement::Sequence, Arrangement::Wrapped)
+}
+
+/// Whether these are two objects of numbers under different keys. The rows of a table would have the same.
+fn are_two_orders(objects: &[Outline]) -> bool {
+    let [first, second] = objects else { return false };
+    let is_count = |member: &Outline| member.start.is_ascii_digit() && !nesting::is_id(&member.key);
+    let is_shared = |member: &Outline| first.members.iter().any(|other| other.key == member.key);
+    first.members.iter().chain(&second.members).all(is_count)
+        && (first.len != second.len || !second.members.iter().all(is_shared))
 }
 
 /// The same byte for all numbers, and for both truths.
@@ -140,11 +164,32 @@ fn kind(start: u8) -> u8 {
 }
 
 impl Outline {
-    fn read(window: &mut JsonWindow, key: &str, depth: usize, memory: &mut Reservation) -> Result<Self> {
+    /// With `haste`, it has the account for what [`outlined_shape`] passes over.
+    fn read(
+        window: &mut JsonWindow,
+        key: &str,
+        depth: usize,
+        haste: Option<&Account>,
+        memory: &mut Reservation,
+    ) -> Result<Self> {
         memory.grow(2 * (size_of::<Self>() + key.len()))?;
         let mut outline = Self { key: key.to_owned(), start: window.peek()?.unwrap_or(0), ..Self::default() };
         if !b"[{".contains(&outline.start) {
             return window.record().map(|_| outline);
+        }
+        if let Some(account) = haste
+            && depth == 1
+            && WRAPPERS.iter().any(|wrapper| key.eq_ignore_ascii_case(wrapper))
+            && let [b'[', rest @ ..] = window.rest()?
+            && let [inner_start @ (b'[' | b'{'), ..] = *rest.trim_ascii_start()
+        {
+            // Such a list is taken whatever its length.
+            let mut chunk = Buffer::new(account);
+            window.cut_members(|cut| {
+                while cut(&mut chunk)?.is_some() {}
+                Ok(true)
+            })?;
+            return Ok(Self { inner_start, len: 1, ..outline });
         }
         let outlined = OUTLINED.get(depth).filter(|_| outline.start == b'{').copied().unwrap_or(0);
         let mut hashes = Vec::new();
@@ -153,7 +198,7 @@ impl Outline {
                 outline.inner_start = window.peek()?.filter(|&start| start != b'n').unwrap_or(0);
             }
             if outline.len < outlined {
-                outline.members.push(Self::read(window, key, depth + 1, memory)?);
+                outline.members.push(Self::read(window, key, depth + 1, haste, memory)?);
             } else if let record = window.record()?
                 && outline.len < LONG_LIST
             {

@@ -1,29 +1,96 @@
 //! The records of a JSON document of any shape. Where it has no objects for them, they are built.
 
 use super::outline::Arrangement;
+use super::pieces::Pieces;
 use super::values::scalar;
 use super::window::{JsonRecord, JsonWindow};
+use crate::read::format::crew::{Chunk, Cut};
 use crate::read::format::{Input, typed};
-use basketry_base::budget::{Account, Buffer};
+use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::Result;
 use serde_json::Value;
 use std::hash::BuildHasher;
 
-type Visit<'v> = &'v mut dyn FnMut(&JsonRecord) -> Result<bool>;
+/// What takes records. Both methods say whether to go on.
+pub trait RecordVisitor {
+    fn record(&mut self, record: &JsonRecord) -> Result<bool>;
 
-/// Calls `visit` with each record until it returns false.
-pub fn each(input: &Input, shape: &Arrangement, visit: Visit) -> Result<()> {
-    let (window, account) = (&mut JsonWindow::new(input)?, input.work.account());
-    loop {
-        let goes_on = match shape {
-            Arrangement::Sequence => visit(&window.record()?)?,
-            Arrangement::List => within(window, &[], visit)?,
-            Arrangement::Wrapped(path) => within(window, path, visit)?,
-            Arrangement::Split => split(window, account, visit)?,
-            Arrangement::ListsById | Arrangement::ObjectsByKey { .. } => {
-                keyed(window, shape, account, visit)?
+    /// Takes the record that `text` starts with if it is flat, and then returns its length too. `text` is UTF-8.
+    fn flat(&mut self, _text: &[u8]) -> Result<Option<(usize, bool)>> {
+        Ok(None)
+    }
+}
+
+impl<F: FnMut(&JsonRecord) -> Result<bool>> RecordVisitor for F {
+    fn record(&mut self, record: &JsonRecord) -> Result<bool> {
+        self(record)
+    }
+}
+
+/// Visits each record, on this thread.
+pub fn each(input: &Input, shape: &Arrangement, visitor: &mut impl RecordVisitor) -> Result<()> {
+    walk(&mut JsonWindow::new(input)?, shape, false, input.work.account(), visitor)
+}
+
+/// Has `read` cut each stretch of the document into chunks, which are documents of the arrangement that it is told.
+/// It returns whether to go on. The document must [have chunks](Arrangement::has_chunks).
+pub fn each_stretch(
+    input: &Input,
+    shape: &Arrangement,
+    mut read: impl FnMut(Cut, &Arrangement) -> Result<bool>,
+) -> Result<()> {
+    let window = &mut JsonWindow::new(input)?;
+    let goes_on = match shape {
+        Arrangement::Sequence => read(&mut |chunk| window.cut_sequence(false, chunk), shape)?,
+        Arrangement::Wrapped(path) => loop {
+            // Small pages go whole, several to a chunk. Of a large one, only the list is cut.
+            if !read(&mut |chunk| window.cut_sequence(true, chunk), shape)? || window.peek()?.is_none() {
+                break false;
             }
-            Arrangement::Columns => columns(window, account, visit)?,
+            if !within(window, path, &mut |list| list.cut_members(|cut| read(cut, &Arrangement::List)))? {
+                break false;
+            }
+        },
+        _ => window.cut_members(|cut| read(cut, shape))?,
+    };
+    if goes_on { window.expect_end() } else { Ok(()) }
+}
+
+/// Visits each record of a chunk.
+pub fn each_in(
+    chunk: &mut Chunk,
+    shape: &Arrangement,
+    work: &Work,
+    visitor: &mut impl RecordVisitor,
+) -> Result<()> {
+    let is_utf8 = str::from_utf8(&chunk.text).is_ok();
+    let text = std::mem::replace(&mut chunk.text, Buffer::new(work.account()));
+    let mut window = JsonWindow::over(text, chunk.lines);
+    let outcome = walk(&mut window, shape, is_utf8, work.account(), visitor);
+    chunk.text = window.into_text();
+    outcome
+}
+
+/// `is_checked` says that all of the text is in the window, and is UTF-8.
+fn walk(
+    window: &mut JsonWindow,
+    shape: &Arrangement,
+    is_checked: bool,
+    account: &Account,
+    visitor: &mut impl RecordVisitor,
+) -> Result<()> {
+    loop {
+        let mut list =
+            |list: &mut JsonWindow| list.each_member(|window, _| visit_next(window, is_checked, visitor));
+        let goes_on = match shape {
+            Arrangement::Sequence => visit_next(window, is_checked, visitor)?,
+            Arrangement::List => list(window)?,
+            Arrangement::Wrapped(path) => within(window, path, &mut list)?,
+            Arrangement::Split => split(window, account, visitor)?,
+            Arrangement::ListsById | Arrangement::ObjectsByKey { .. } => {
+                keyed(window, shape, account, visitor)?
+            }
+            Arrangement::Columns => columns(window, account, visitor)?,
         };
         if !goes_on || window.peek()?.is_none() {
             return Ok(());
@@ -34,15 +101,30 @@ pub fn each(input: &Input, shape: &Arrangement, visit: Visit) -> Result<()> {
     }
 }
 
-/// The elements of the list that `path` leads to.
-fn within(window: &mut JsonWindow, path: &[String], visit: Visit) -> Result<bool> {
-    let Some((wanted, rest)) = path.split_first() else {
-        return window.each_member(|window, _| visit(&window.record()?));
-    };
+#[inline(always)]
+fn visit_next(window: &mut JsonWindow, is_checked: bool, visitor: &mut impl RecordVisitor) -> Result<bool> {
+    if is_checked && let Some((len, goes_on)) = visitor.flat(window.rest()?)? {
+        window.advance(len);
+        return Ok(goes_on);
+    }
+    visitor.record(&window.record()?)
+}
+
+fn visit(record: &JsonRecord, visitor: &mut impl RecordVisitor) -> Result<bool> {
+    visitor.flat(record.json.as_bytes())?.map_or_else(|| visitor.record(record), |(_, goes_on)| Ok(goes_on))
+}
+
+/// Has `read` read the list that `path` leads to.
+fn within(
+    window: &mut JsonWindow,
+    path: &[String],
+    read: &mut dyn FnMut(&mut JsonWindow) -> Result<bool>,
+) -> Result<bool> {
+    let Some((wanted, rest)) = path.split_first() else { return read(window) };
     let mut is_found = false;
     let goes_on = window.each_member(|window, key| {
         is_found |= key == wanted;
-        if key == wanted { within(window, rest, visit) } else { skip(window) }
+        if key == wanted { within(window, rest, read) } else { skip(window) }
     })?;
     if is_found {
         Ok(goes_on)
@@ -59,7 +141,12 @@ fn skip(window: &mut JsonWindow) -> Result<bool> {
     }
 }
 
-fn keyed(window: &mut JsonWindow, shape: &Arrangement, account: &Account, visit: Visit) -> Result<bool> {
+fn keyed(
+    window: &mut JsonWindow,
+    shape: &Arrangement,
+    account: &Account,
+    visitor: &mut impl RecordVisitor,
+) -> Result<bool> {
     let mut built = Buffer::new(account);
     window.each_member(|window, key| {
         let (record, id) = (window.record()?, Value::from(key));
@@ -73,51 +160,13 @@ fn keyed(window: &mut JsonWindow, shape: &Arrangement, account: &Account, visit:
                 let comma = if rest == "}" { "" } else { "," };
                 typed::display(format_args!(r#"{{"id":{id}{comma}{rest}"#), &mut built)?;
             }
-            _ => return visit(&record),
+            _ => return visit(&record, visitor),
         }
-        visit(&window.built(&built)?)
+        visit(&window.built(&built)?, visitor)
     })
 }
 
-/// Pieces of JSON, one after another.
-struct Pieces {
-    text: Buffer<u8>,
-    ends: Buffer<usize>,
-}
-
-impl Pieces {
-    fn new(account: &Account) -> Self {
-        Self { text: Buffer::new(account), ends: Buffer::new(account) }
-    }
-
-    fn push(&mut self, json: impl std::fmt::Display) -> Result<()> {
-        typed::display(json, &mut self.text)?;
-        self.ends.push(self.text.len())
-    }
-
-    fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    fn get(&self, index: usize) -> &[u8] {
-        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
-    }
-
-    /// Builds an object with these pieces as its keys.
-    fn build<'v>(&self, value: impl Fn(usize) -> &'v [u8], object: &mut Buffer<u8>) -> Result<()> {
-        object.clear();
-        object.push(b'{')?;
-        for index in 0..self.len() {
-            let comma: &[u8] = if index == 0 { b"" } else { b"," };
-            [comma, self.get(index), b":", value(index)]
-                .into_iter()
-                .try_for_each(|part| object.extend_from_slice(part))?;
-        }
-        object.push(b'}')
-    }
-}
-
-fn split(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<bool> {
+fn split(window: &mut JsonWindow, account: &Account, visitor: &mut impl RecordVisitor) -> Result<bool> {
     let (mut names, mut values, mut built) =
         (Pieces::new(account), Pieces::new(account), Buffer::new(account));
     window.each_member(|window, key| match &*key.to_ascii_lowercase() {
@@ -126,8 +175,7 @@ fn split(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<boo
             names.push(Value::from(scalar(&name, name.json)?)).map(|()| true)
         }),
         "data" => window.each_member(|window, _| {
-            values.text.clear();
-            values.ends.clear();
+            values.clear();
             window.each_member(|window, _| values.push(window.record()?.json).map(|()| true))?;
             if values.len() != names.len() {
                 return Err(window.flaw(&format!(
@@ -137,14 +185,14 @@ fn split(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<boo
                 )));
             }
             names.build(|column| values.get(column), &mut built)?;
-            visit(&window.built(&built)?)
+            visit(&window.built(&built)?, visitor)
         }),
         _ => skip(window),
     })
 }
 
 /// No row is complete before the last column, so all are held.
-fn columns(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<bool> {
+fn columns(window: &mut JsonWindow, account: &Account, visitor: &mut impl RecordVisitor) -> Result<bool> {
     let (mut names, mut values, mut built) =
         (Pieces::new(account), Pieces::new(account), Buffer::new(account));
     let mut first = None;
@@ -166,7 +214,7 @@ fn columns(window: &mut JsonWindow, account: &Account, visit: Visit) -> Result<b
     let rows = first.map_or(0, |(rows, _)| rows);
     for row in 0..rows {
         names.build(|column| values.get(column * rows + row), &mut built)?;
-        if !visit(&window.built(&built)?)? {
+        if !visit(&window.built(&built)?, visitor)? {
             return Ok(false);
         }
     }

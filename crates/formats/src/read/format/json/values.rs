@@ -74,7 +74,7 @@ pub fn scalar<'a>(record: &JsonRecord, json: &'a str) -> Result<Cow<'a, str>> {
     })
 }
 
-fn number(json: &str) -> Cow<'_, str> {
+pub fn number(json: &str) -> Cow<'_, str> {
     match typed::without_exponent(json) {
         Cow::Borrowed(plain) => value::without_point(plain).into(),
         Cow::Owned(expanded) => value::without_point(&expanded).to_owned().into(),

@@ -1,5 +1,8 @@
 //! JSON text, a value at a time.
 
+mod brackets;
+mod cut;
+
 use crate::read::block::{Block, line_of};
 use crate::read::format::chunks::{checked, too_long};
 use crate::read::format::streams::Text;
@@ -15,12 +18,15 @@ const NON_NUMBERS: [&[u8]; 3] = [b"NaN", b"Infinity", b"-Infinity"];
 
 /// A window on the text, which holds at least the value that is being read.
 pub struct JsonWindow<'a> {
-    text: Text<'a>,
+    /// What has yet to come into the window, unless that is nothing.
+    text: Option<Text<'a>>,
     window: Buffer<u8>,
     at: usize,
-    /// How many lines have left the window.
+    /// How many lines come before the position `counted`.
     lines: usize,
-    is_end: bool,
+    counted: usize,
+    /// Whether what follows `counted` must stay in the window, even once it is read.
+    is_keeping: bool,
 }
 
 /// One record's valid JSON.
@@ -39,20 +45,40 @@ impl JsonRecord<'_> {
 
 impl<'a> JsonWindow<'a> {
     pub fn new(input: &Input<'a>) -> Result<Self> {
-        Ok(Self {
-            text: input.text()?,
-            window: Buffer::new(input.work.account()),
-            at: 0,
-            lines: 0,
-            is_end: false,
-        })
+        Ok(Self { text: Some(input.text()?), ..Self::over(Buffer::new(input.work.account()), 0) })
+    }
+
+    /// A window on all of a text that follows so many `lines`.
+    pub fn over(window: Buffer<u8>, lines: usize) -> Self {
+        Self { text: None, window, at: 0, lines, counted: 0, is_keeping: false }
+    }
+
+    pub fn into_text(self) -> Buffer<u8> {
+        self.window
+    }
+
+    /// What is in the window from the next value on.
+    #[inline]
+    pub fn rest(&mut self) -> Result<&[u8]> {
+        self.peek()?;
+        Ok(&self.window[self.at..])
+    }
+
+    #[inline]
+    pub fn advance(&mut self, len: usize) {
+        self.at += len;
     }
 
     /// Reads the next value.
     pub fn record(&mut self) -> Result<JsonRecord<'_>> {
         let range = self.value()?;
-        let json = checked(&self.window[range.clone()], 0).or_else(|_| checked(&self.window, self.lines))?;
+        let json = self.checked(range.clone())?;
         Ok(JsonRecord { json, window: self, start: range.start })
+    }
+
+    fn checked(&self, range: Range<usize>) -> Result<&str> {
+        checked(&self.window[range.clone()], 0)
+            .or_else(|_| checked(&self.window[range.clone()], self.line_of(range.start)))
     }
 
     /// A record that was put together from values before this point.
@@ -63,20 +89,25 @@ impl<'a> JsonWindow<'a> {
     /// Calls `visit` at each member of the list or object that comes next, with its key, which in a list is
     /// empty. It must read the value. Both return whether to go on.
     pub fn each_member(&mut self, mut visit: impl FnMut(&mut Self, &str) -> Result<bool>) -> Result<bool> {
-        let is_object = self.take(b'{')?;
-        if !is_object {
-            self.expect(b'[')?;
-        }
-        let close = if is_object { b'}' } else { b']' };
-        let mut has_more = self.peek()? != Some(close);
-        while has_more {
-            let key = if is_object { self.key()? } else { String::new() };
+        let ([open, close], mut is_first) = (self.open()?, true);
+        while self.has_member(std::mem::take(&mut is_first), close)? {
+            let key = if open == b'{' { self.key()? } else { String::new() };
             if !visit(self, &key)? {
                 return Ok(false);
             }
-            has_more = self.take(b',')?;
         }
         self.expect(close).map(|()| true)
+    }
+
+    /// Enters the list or object that comes next, and returns its brackets.
+    fn open(&mut self) -> Result<[u8; 2]> {
+        if self.take(b'{')? { Ok(*b"{}") } else { self.expect(b'[').map(|()| *b"[]") }
+    }
+
+    /// Moves to the next member, if there is one.
+    #[inline]
+    fn has_member(&mut self, is_first: bool, close: u8) -> Result<bool> {
+        if is_first { Ok(self.peek()? != Some(close)) } else { self.take(b',') }
     }
 
     pub fn expect_end(&mut self) -> Result<()> {
@@ -94,7 +125,7 @@ impl<'a> JsonWindow<'a> {
         if range.len() > 8 * limits::NAME_BYTES {
             return Err(self.flaw(&format!("has a key of more than {} bytes", limits::NAME_BYTES)));
         }
-        checked(&self.window[range.clone()], 0).or_else(|_| checked(&self.window, self.lines))?;
+        self.checked(range.clone())?;
         let key = serde_json::from_slice::<String>(&self.window[range.clone()])
             .map_err(|_| self.invalid(range.start, "expected a name in quotes"))?;
         self.expect(b':')?;
@@ -131,17 +162,17 @@ impl<'a> JsonWindow<'a> {
             let (outcome, end) = (values.next(), self.at + values.byte_offset());
             match outcome {
                 // A number that touches the window's end may go on.
-                Some(Ok(_)) if end < self.window.len() || self.is_end => {
+                Some(Ok(_)) if end < self.window.len() || self.text.is_none() => {
                     return Ok(std::mem::replace(&mut self.at, end)..end);
                 }
                 Some(Err(error)) if !error.is_eof() && self.blank_non_numbers() => {}
-                Some(Err(error)) if self.is_end || !self.is_at_edge(&error) => {
+                Some(Err(error)) if self.text.is_none() || !self.is_at_edge(&error) => {
                     let message = error.to_string();
                     let cause = message.split(" at line").next().unwrap_or_default();
                     let line = self.line_of(self.at) + error.line().saturating_sub(1);
                     return Err(flaw(line, format!("is not valid JSON: {cause}")));
                 }
-                None if self.is_end => return Err(self.invalid(self.at, "it ends too soon")),
+                None if self.text.is_none() => return Err(self.invalid(self.at, "it ends too soon")),
                 _ => self.read_more()?,
             }
         }
@@ -156,16 +187,18 @@ impl<'a> JsonWindow<'a> {
     }
 
     /// The next byte that is no space.
+    #[inline]
     pub fn peek(&mut self) -> Result<Option<u8>> {
         loop {
             self.at = self.window.len() - self.window[self.at..].trim_ascii_start().len();
-            if self.at < self.window.len() || self.is_end {
+            if self.at < self.window.len() || self.text.is_none() {
                 return Ok(self.window.get(self.at).copied());
             }
             self.read_more()?;
         }
     }
 
+    #[inline]
     fn take(&mut self, byte: u8) -> Result<bool> {
         let is_next = self.peek()? == Some(byte);
         self.at += usize::from(is_next);
@@ -180,21 +213,37 @@ impl<'a> JsonWindow<'a> {
         }
     }
 
+    fn count_lines(&mut self) {
+        self.lines += memchr::memchr_iter(b'\n', &self.window[self.counted..self.at]).count();
+        self.counted = self.at;
+    }
+
+    #[inline(never)]
     fn read_more(&mut self) -> Result<()> {
-        self.lines += memchr::memchr_iter(b'\n', &self.window[..self.at]).count();
-        self.window.copy_within(self.at.., 0);
-        self.window.truncate(self.window.len() - std::mem::take(&mut self.at));
-        let held = self.window.len();
-        if held > limits::ROW_BYTES {
+        if self.text.is_none() {
+            return Ok(());
+        }
+        if !self.is_keeping {
+            self.count_lines();
+        }
+        self.window.copy_within(self.counted.., 0);
+        self.window.truncate(self.window.len() - self.counted);
+        self.at -= std::mem::take(&mut self.counted);
+        let held = self.window.len() - self.at;
+        if held > limits::ROW_BYTES || self.at > 2 * limits::ROW_BYTES {
             return Err(too_long(self.line_of(self.at)));
         }
-        self.is_end =
-            self.text.fill(&mut self.window, held.min(limits::ROW_BYTES - held).max(Block::BYTES))?;
+        let more = held.min(limits::ROW_BYTES - held).max(Block::BYTES);
+        if let Some(text) = &mut self.text
+            && text.fill(&mut self.window, more)?
+        {
+            self.text = None;
+        }
         Ok(())
     }
 
     fn line_of(&self, offset: usize) -> usize {
-        self.lines + line_of(&self.window, offset)
+        self.lines + line_of(&self.window[self.counted..], offset - self.counted)
     }
 
     fn invalid(&self, offset: usize, cause: &str) -> Error {
