@@ -56,9 +56,6 @@
 //! # }
 //! ```
 
-mod baskets;
-mod limits;
-
 pub use basketry_base::error::{Code, Error, Result};
 pub use basketry_engine::analysis::*;
 pub use basketry_engine::columns::{Itemset, Measures, Rule, Values};
@@ -69,7 +66,6 @@ pub use basketry_engine::query::{Adjust, Kind, Order, Pairing, Prune, Query, Sid
 pub use basketry_engine::results::Counts;
 pub use basketry_engine::view::Selection;
 pub use basketry_formats::read::{Layout, Options as ReadOptions, ProductColumns};
+pub use basketry_library::{Baskets, Cancellation, Description, Limits, Loader, Progress, Table};
 pub use basketry_mining::rules::Contingency;
 pub use basketry_mining::rules::measures::Measure;
-pub use baskets::{Baskets, Loader};
-pub use limits::{Cancellation, Limits};

@@ -6,7 +6,7 @@ use basketry_engine::dataset::{DUPLICATES, Duplicates};
 use basketry_engine::page::Note;
 use basketry_engine::params::{Param, Params};
 use basketry_engine::view::Views;
-use basketry_formats::read::{self, Options, ProductColumns, READING_PARAMS};
+use basketry_formats::read::{self, Data, Options, ProductColumns, READING_PARAMS, Reading};
 use clap::Args;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -48,13 +48,19 @@ impl Input {
             return Err(Code::InvalidParameter.because("Only one file can be `-`, the standard input"));
         }
         let parts = self.files.iter().map(|path| Ok((format!("{path:?}"), open(path)?)));
-        let (dataset, notes) = read::read_parts(parts, &options, Duplicates::new(params), work)?;
-        print(notes);
+        let Reading { dataset, report } = read::read_parts(parts, &options, Duplicates::new(params), work)?;
+        print(report.notes);
         let Some(path) = &self.products else { return Views::new(dataset, None, work) };
         let columns = ProductColumns::new(params);
-        let products =
-            read::read_products(&open(path)?, &Options::default(), &columns, &dataset, u64::MAX, work)
-                .map_err(|error| error.within(&format!("{path:?}")))?;
+        let products = read::read_products(
+            Data::File(&open(path)?),
+            &Options::default(),
+            &columns,
+            &dataset,
+            u64::MAX,
+            work,
+        )
+        .map_err(|error| error.within(&format!("{path:?}")))?;
         print(products.notes.into_iter().chain(read::unlisted_products(&products.table, &dataset)));
         Views::new(dataset, Some(&products.table), work)
     }

@@ -3,7 +3,7 @@
 use crate::problem::Problem;
 use basketry_engine::dataset::{Overview, Period};
 use basketry_engine::query::Kind;
-use basketry_formats::read::Report;
+use basketry_formats::read::{ProductsInfo, Report};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,16 +25,6 @@ pub struct DatasetInfo {
     pub created_at: Timestamp,
     #[serde(flatten)]
     pub report: Report,
-}
-
-/// How a table of products was read.
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Products")]
-pub struct ProductsInfo {
-    /// The products that it lists, sold or not.
-    pub listed: usize,
-    pub key_column: String,
-    pub name_column: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,11 +1,11 @@
 //! What the catalog stores, as JSON. These change only with a migration or a default, whatever the API comes to show.
 
-use super::info::{DatasetInfo, JobInfo, PartInfo, ProductsInfo, Status};
+use super::info::{DatasetInfo, JobInfo, PartInfo, Status};
 use crate::problem::Problem;
 use basketry_engine::dataset::{LevelSize, Money, Overview, Period, Time};
 use basketry_engine::page::Note;
 use basketry_engine::query::Kind;
-use basketry_formats::read::{FixedReading, Report};
+use basketry_formats::read::{FixedReading, ProductsInfo, Report};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

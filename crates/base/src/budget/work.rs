@@ -60,6 +60,11 @@ impl Work {
         Self { canceled: signal, ..self }
     }
 
+    /// This work, whose progress another thread can read in `progress`, as the bits of an `f64`.
+    pub fn watched_in(self, progress: Arc<AtomicU64>) -> Self {
+        Self { progress, ..self }
+    }
+
     /// This work on one thread, for a step too small to be worth starting others.
     pub fn alone(&self) -> Self {
         Self { threads: 1, ..self.clone() }

@@ -43,6 +43,7 @@ impl Texts {
         (&self.text, &self.ends)
     }
 
+    #[inline]
     pub fn push(&mut self, text: &str) -> Result<()> {
         let end = self.push_bytes(text)?;
         self.ends.push(end)

@@ -8,7 +8,7 @@ use crate::params::{Number, Parameters, invalid};
 use crate::view::{Filter, Views};
 use basketry_base::error::{Code, Result};
 use basketry_mining::rules::{Correction, Criteria, Decimal, RuleShape};
-use basketry_mining::{Lengths, Tuning};
+use basketry_mining::{Goal, Lengths, Tuning};
 use std::sync::Arc;
 
 /// What the results are for. Only a page gets defaults in place of a threshold.
@@ -45,6 +45,8 @@ pub struct Plan {
     pub(crate) criteria: Criteria,
     pub(crate) correction: Option<Correction>,
     pub(crate) tuning: Tuning,
+    /// Whether the results must also fit in memory as a table, with all their names spelled out.
+    pub(crate) is_tabulated: bool,
 }
 
 impl Plan {
@@ -79,6 +81,7 @@ impl Plan {
             min_value: query.min_value.as_ref().map(|least| Money(least.decimal().scaled_up(Money::PLACES))),
             top: top.map(|wanted| (wanted as usize, sort)),
             tuning: Tuning::default(),
+            is_tabulated: false,
             filter,
             kind,
             threshold,
@@ -94,8 +97,32 @@ impl Plan {
         Self { tuning, ..self }
     }
 
+    /// The same plan for a caller that spells out all results at once, which takes far more memory than holding them.
+    pub fn tabulated(self) -> Self {
+        Self { is_tabulated: true, ..self }
+    }
+
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// The itemsets that the results are, or are derived from.
+    pub fn goal(&self) -> Goal {
+        match self.kind {
+            Kind::Frequent | Kind::Rules => Goal::Frequent,
+            Kind::Closed => Goal::Closed,
+            Kind::Maximal => Goal::Maximal,
+            Kind::Generator => Goal::Candidates,
+        }
+    }
+
+    pub fn lengths(&self) -> Lengths {
+        self.lengths
+    }
+
+    /// What a rule must look like, and how strong it must be.
+    pub fn rule_limits(&self) -> (&RuleShape, &Criteria) {
+        (&self.shape, &self.criteria)
     }
 
     pub fn filter(&self) -> &Filter {
@@ -136,7 +163,7 @@ impl Plan {
     }
 
     /// The user's threshold as a count of `transactions`, or 1 if there is none.
-    pub(crate) fn min_count(&self, transactions: u32) -> u32 {
+    pub fn min_count(&self, transactions: u32) -> u32 {
         match &self.threshold {
             Some(Threshold::Count(count)) => *count,
             Some(Threshold::Support(share)) => share.of(transactions),

@@ -61,7 +61,10 @@ fn fitting_count(plan: &Plan, view: &View, work: &Work) -> Option<(u32, usize)> 
         }
         fitting = Some((count, results.total()));
         let extra = tried.elapsed().saturating_sub(4 * *overhead.get_or_insert(tried.elapsed()));
-        Some((extra.div_duration_f64(LONG) * memory as f64).max(results.bytes() as f64))
+        Some(
+            (extra.div_duration_f64(LONG) * memory as f64)
+                .max((results.bytes() + results.table_bytes) as f64),
+        )
     };
     search_threshold(highest?, fails.saturating_add(1), 0.75 * memory as f64, load);
     fitting

@@ -19,6 +19,8 @@ pub struct Results {
     held: ResultSet,
     context: Context,
     min_count: u32,
+    /// About what a table of them takes, if the plan is for one.
+    pub(super) table_bytes: usize,
     /// Under `most_frequent`, the tier of the last result.
     pub(super) floor: Tier,
     /// What was added to the request to give the plan.
@@ -33,10 +35,23 @@ impl Results {
     pub(super) fn mine(plan: &Plan, view: &View, work: &Work) -> Result<Self> {
         let mut run = Run::new(plan, view, work)?;
         let held = run.hold(&work.stage(0.0, 0.99))?;
+        let table_bytes = if plan.is_tabulated { run.table_bytes(&held, work)? } else { 0 };
+        work.account().reserve(table_bytes)?;
         let floor = if plan.most_frequent.is_some() { held.worst() } else { Tier::WORST };
         let (plan, context, min_count) = (plan.clone(), run.context, run.min_count);
         let (windows, subset_tables, notes, defaults) = Default::default();
-        Ok(Self { plan, held, context, min_count, floor, defaults, notes, windows, subset_tables })
+        Ok(Self {
+            plan,
+            held,
+            context,
+            min_count,
+            table_bytes,
+            floor,
+            defaults,
+            notes,
+            windows,
+            subset_tables,
+        })
     }
 
     /// The results of a `plan` that differs only in a lower `most_frequent`.

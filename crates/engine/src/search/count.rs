@@ -58,4 +58,20 @@ impl Run<'_> {
         };
         LengthCounts::sum(&held.share(work, || Ok(LengthCounts::new(self.plan.lengths)), count)?)
     }
+
+    /// About the memory of `held` with every name spelled out, and of sorting it for that.
+    pub fn table_bytes(&self, held: &ResultSet, work: &Work) -> Result<usize> {
+        // An item is in results about as often as it is in transactions.
+        let named = self.plan.filter.names().iter().zip(self.view.counts());
+        let (text, occurrences) = named.filter(|(_, count)| **count >= self.min_count).fold(
+            (0, 0),
+            |(text, all), (name, &count)| {
+                (text + name.len() as u64 * u64::from(count), all + u64::from(count))
+            },
+        );
+        let item_bytes = 2 * size_of::<u32>() + text.div_ceil(occurrences.max(1)) as usize;
+        let row_bytes = if self.plan.kind == Kind::Rules { 128 } else { 64 };
+        let by_length = self.count_held(held, work)?;
+        Ok(by_length.iter().map(|(length, &rows)| rows as usize * (row_bytes + length * item_bytes)).sum())
+    }
 }

@@ -7,7 +7,7 @@ use crate::view::View;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use basketry_mining::rules::RuleShape;
-use basketry_mining::{Goal, ItemIndex, Lengths, Required, Search, Tier};
+use basketry_mining::{ItemIndex, Lengths, Required, Search, Tier};
 use std::sync::Arc;
 
 /// One search that a plan needs. There is one for each value of a `target`, and otherwise just one.
@@ -79,13 +79,11 @@ impl<'a> Run<'a> {
 
     pub(super) fn search<'s>(&'s self, subproblem: &'s Subproblem) -> Search<'s> {
         let Plan { kind, lengths, tuning, .. } = *self.plan;
-        let (goal, least) = match kind {
-            Kind::Frequent => (Goal::Frequent, lengths.least),
-            Kind::Closed => (Goal::Closed, lengths.least),
-            Kind::Maximal => (Goal::Maximal, lengths.least),
-            // These need the counts of the shorter itemsets as well.
-            Kind::Generator => (Goal::Candidates, 1),
-            Kind::Rules => (Goal::Frequent, 2),
+        // Generators and rules need the counts of the shorter itemsets as well.
+        let least = match kind {
+            Kind::Generator => 1,
+            Kind::Rules => 2,
+            _ => lengths.least,
         };
         Search {
             rows: self.rows(),
@@ -93,7 +91,7 @@ impl<'a> Run<'a> {
             min_count: self.min_count,
             lengths: Lengths { least, ..lengths },
             required: self.index.as_deref().map(|index| Required { items: &subproblem.required, index }),
-            goal,
+            goal: self.plan.goal(),
             tuning,
         }
     }

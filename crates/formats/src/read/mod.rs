@@ -7,6 +7,7 @@
 mod assemble;
 mod block;
 mod columns;
+mod data;
 mod fixed;
 mod format;
 mod guess;
@@ -22,19 +23,21 @@ mod report;
 mod time;
 mod value;
 
+pub use data::{Data, KeptStream};
 pub use fixed::FixedReading;
 pub use options::{DateOrder, DecimalMark, Layout, Options, READING_PARAMS, Role};
 pub use parts::{read_first_part, read_parts};
-pub use products::{ProductColumns, ProductReading, TABLE_PARAMS, read_products, unlisted_products};
+pub use products::{
+    ProductColumns, ProductReading, ProductsInfo, TABLE_PARAMS, read_products, unlisted_products,
+};
 pub use report::{Column, Preview, Report};
 
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::{Dataset, Levels};
-use format::{Format, Input, Source};
+use format::Source;
 use notes::Tally;
 use plan::ColumnPlan;
-use std::fs::File;
 
 /// A dataset, and how it was read.
 pub struct Reading {
@@ -42,13 +45,25 @@ pub struct Reading {
     pub report: Report,
 }
 
-/// Reads a seekable file from its start. It may be packed, and `max_bytes` counts unpacked bytes.
-pub fn read(file: &File, options: &Options, max_bytes: u64, work: &Work) -> Result<Reading> {
-    let input = Input::open(file, options, max_bytes, work)?;
-    let format = Format::of(&input, options)?;
+/// Reads `data`. A file may be packed, and `max_bytes` counts its unpacked bytes.
+pub fn read<'a>(
+    data: impl Into<Data<'a>>,
+    options: &Options,
+    max_bytes: u64,
+    work: &'a Work,
+) -> Result<Reading> {
     let mut read_as = options.clone();
-    guess::dialect(&input, format, &mut read_as)?;
-    let mut source = format.open(input, &mut read_as)?;
+    let source = data.into().open(&mut read_as, max_bytes, work)?;
+    read_rows(source, options, read_as, work)
+}
+
+/// `read_as` is `options` with what the format has settled.
+fn read_rows(
+    mut source: Box<dyn Source + '_>,
+    options: &Options,
+    mut read_as: Options,
+    work: &Work,
+) -> Result<Reading> {
     let guess = guess::structure(&mut *source, options, &mut read_as, work)?;
     let mut plan = ColumnPlan::new(guess.reading.layout, &read_as, guess.frame)?;
     let (mut dataset, mut tally) = assemble::assemble(&mut *source, &plan, work)?;

@@ -26,20 +26,22 @@ pub(super) fn check_dates(report: &Report, dataset: &Dataset) -> Result<()> {
         .with("readings", ["date_order=dmy", "date_order=mdy"]))
 }
 
-/// Reads files as one dataset, and gives their notes. Each comes with what messages call it if there are several.
+/// Reads files as one dataset. Each comes with what messages call it if there are several. The report is on the first,
+/// with the notes of all.
 pub fn read_parts<F: Borrow<File>>(
     files: impl Iterator<Item = Result<(String, F)>>,
     options: &Options,
     duplicates: Duplicates,
     work: &Work,
-) -> Result<(Dataset, Vec<Note>)> {
+) -> Result<Reading> {
     let mut files = files.peekable();
     let (name, file) = files.next().ok_or_else(|| Code::EmptyDataset.because("No file was given"))??;
     if files.peek().is_none() {
-        return read(file.borrow(), options, u64::MAX, work).map(|it| (it.dataset, it.report.notes));
+        return read(file.borrow(), options, u64::MAX, work);
     }
     let first =
         read_first_part(file.borrow(), options, u64::MAX, work).map_err(|error| error.within(&name))?;
+    let report = first.report.clone();
     let mut fixed = FixedReading::new(&first.report, &first.dataset)?;
     let (mut merger, mut notes, mut sent) = (Merger::new(work.account(), work)?, Vec::new(), 0);
     let mut add = |name: &str, Reading { dataset, report }| {
@@ -55,5 +57,5 @@ pub fn read_parts<F: Borrow<File>>(
         let reading = fixed.read(file.borrow(), options, transactions, u64::MAX, work);
         transactions += add(&name, reading.map_err(|error| error.within(&name))?)?;
     }
-    Ok((merger.finish()?, notes))
+    Ok(Reading { dataset: merger.finish()?, report: Report { notes, ..report } })
 }

@@ -2,7 +2,8 @@
 
 use super::block::Block;
 use super::columns::Columns;
-use super::format::{BlockSink, Format, Input, Scan};
+use super::data::Data;
+use super::format::{BlockSink, Scan};
 use super::options::{
     DELIMITER, ENCODING, HEADER, IGNORE_COLUMN, Layout, MISSING, Options, SHEET, SKIP_ROWS,
 };
@@ -14,7 +15,8 @@ use basketry_engine::dataset::{Dataset, ProductTable, Texts, normalize};
 use basketry_engine::page::Note;
 use basketry_engine::params::{Param, Params, Shape};
 use parking_lot::Mutex;
-use std::fs::File;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 const KEY_COLUMN: Param = Param::new(
     "key_column",
@@ -58,16 +60,26 @@ pub struct ProductReading {
     pub notes: Vec<Note>,
 }
 
-/// Reads the table that describes the products of `dataset`, from a file in any format.
+/// How a table of products was read.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Products")]
+pub struct ProductsInfo {
+    /// The products that it lists, sold or not.
+    pub listed: usize,
+    pub key_column: String,
+    pub name_column: Option<String>,
+}
+
+/// Reads the table that describes the products of `dataset`, in any format.
 pub fn read_products(
-    file: &File,
+    data: Data,
     options: &Options,
     given: &ProductColumns,
     dataset: &Dataset,
     max_bytes: u64,
     work: &Work,
 ) -> Result<ProductReading> {
-    let (columns, mut cells, mut notes) = read_cells(file, options, given, max_bytes, work)?;
+    let (columns, mut cells, mut notes) = read_cells(data, options, given, max_bytes, work)?;
     let find = |name: &Option<String>, param| name.as_ref().map(|name| columns.find(name, param)).transpose();
     let naming = find(&given.name_column, &NAME_COLUMN)?;
     // Products and their names are spelled as the dataset's items are.
@@ -182,17 +194,14 @@ fn best_key(fits: &[Fit], columns: &Columns, dataset: &Dataset) -> Result<usize>
 
 /// The columns, and the cells of each. A missing or ignored cell is empty.
 fn read_cells(
-    file: &File,
+    data: Data,
     given: &Options,
     named: &ProductColumns,
     max_bytes: u64,
     work: &Work,
 ) -> Result<(Columns, Vec<Texts>, Vec<Note>)> {
     let mut options = Options { layout: Some(Layout::Table), ..given.clone() };
-    let input = Input::open(file, &options, max_bytes, work)?;
-    let format = Format::of(&input, &options)?;
-    guess::dialect(&input, format, &mut options)?;
-    let mut source = format.open(input, &mut options)?;
+    let mut source = data.open(&mut options, max_bytes, work)?;
     options.header.get_or_insert(true);
     let names = named.key_column.iter().chain(&named.name_column);
     let (frame, mut notes) = guess::frame(&mut *source, Layout::Table, names, &mut options, work)?;

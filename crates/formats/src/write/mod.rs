@@ -24,5 +24,5 @@ pub use export::{Export, LISTING_FORMAT, OutputFormat};
 pub use page::{SearchSummary, page};
 pub use presentation::{MeasureSet, Output, Presentation};
 pub use stream::{Stream, write};
-pub use tabular::ResultTable;
+pub use tabular::{ArrowSink, BatchOutlet, ResultTable, recommendations};
 pub use terminal::{listing_table, table};

@@ -83,11 +83,6 @@ impl Presentation {
             .map(|extras| if has_fixed_fields { Extras::default() } else { extras })
     }
 
-    /// The fields that hold each result's items.
-    pub(super) fn lists(&self) -> &'static [&'static str] {
-        if self.kind == Kind::Rules { &["antecedent", "consequent"] } else { &["items"] }
-    }
-
     /// The numbers that follow each result's items.
     pub(super) fn figures(&self, plan: &Plan, context: &Context) -> Result<Vec<Figure>> {
         Ok(match self.kind {
@@ -95,4 +90,9 @@ impl Presentation {
             _ => Figure::of_itemsets(self.extras(plan)?),
         })
     }
+}
+
+/// The fields that hold each result's items.
+pub(super) fn lists(kind: Kind) -> &'static [&'static str] {
+    if kind == Kind::Rules { &["antecedent", "consequent"] } else { &["items"] }
 }

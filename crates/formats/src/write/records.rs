@@ -2,7 +2,7 @@
 
 use super::csv;
 use super::export::OutputFormat;
-use super::presentation::Presentation;
+use super::presentation::{Presentation, lists};
 use super::text::{Labels, Memo, Pen, Spelling, Text, quoted};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
@@ -15,7 +15,7 @@ use basketry_mining::{Group, Stack};
 
 pub fn csv_header(presentation: &Presentation, plan: &Plan, context: &Context) -> Result<String> {
     let figures = presentation.figures(plan, context)?.into_iter().map(Figure::name);
-    Ok(csv::header(presentation.lists().iter().copied().chain(figures)))
+    Ok(csv::header(lists(presentation.kind).iter().copied().chain(figures)))
 }
 
 /// The text around and between the values.

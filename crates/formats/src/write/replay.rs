@@ -6,6 +6,7 @@ use basketry_base::error::Result;
 use basketry_engine::query::Sort;
 use basketry_engine::results::{Receiver, Results, Window};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The results that are still to be read.
 pub enum Replay {
@@ -14,7 +15,7 @@ pub enum Replay {
     Sorted {
         sort: Sort,
         positions: Range<usize>,
-        window: Option<Window>,
+        window: Option<Arc<Window>>,
     },
 }
 
@@ -39,20 +40,50 @@ impl Replay {
         rest.start == rest.end
     }
 
+    /// Takes the next results off the front, enough to be worth a thread. There must be some left.
+    pub fn split_off(&mut self, results: &Results, work: &Work) -> Result<Self> {
+        Ok(match self {
+            Self::AsHeld(stretches) => Self::AsHeld(take(stretches, 8)),
+            Self::Sorted { sort, positions, window } => {
+                let (sorted, positions) = take_sorted(*sort, positions, window, 1 << 14, results, work)?;
+                Self::Sorted { sort: *sort, positions, window: Some(sorted.clone()) }
+            }
+        })
+    }
+
     /// Reports the next few results. There must be some left.
     pub fn step(&mut self, results: &Results, receiver: &mut impl Receiver, work: &Work) -> Result<()> {
         work.check()?;
         match self {
             Self::AsHeld(stretches) => results.replay(stretches.next().expect("some are left"), receiver),
             Self::Sorted { sort, positions, window } => {
-                let next = positions.start;
-                let sorted = match window.take().filter(|window| window.range().contains(&next)) {
-                    Some(sorted) => sorted,
-                    None => results.window_from(*sort, next, positions.len(), work)?,
-                };
-                positions.start = sorted.range().end.min(positions.end).min(next + Self::STEP);
-                window.insert(sorted).replay(next..positions.start, receiver)
+                let (sorted, positions) = take_sorted(*sort, positions, window, Self::STEP, results, work)?;
+                sorted.replay(positions, receiver)
             }
         }
     }
+}
+
+/// Takes up to `most` off the front of `range`.
+pub fn take(range: &mut Range<usize>, most: usize) -> Range<usize> {
+    let end = range.end.min(range.start + most);
+    std::mem::replace(&mut range.start, end)..end
+}
+
+/// The same for the `positions` that one window covers. It sorts a new one once they have passed the last.
+fn take_sorted<'a>(
+    sort: Sort,
+    positions: &mut Range<usize>,
+    window: &'a mut Option<Arc<Window>>,
+    most: usize,
+    results: &Results,
+    work: &Work,
+) -> Result<(&'a Arc<Window>, Range<usize>)> {
+    let next = positions.start;
+    let sorted = match window.take().filter(|window| window.range().contains(&next)) {
+        Some(sorted) => sorted,
+        None => Arc::new(results.window_from(sort, next, positions.len(), work)?),
+    };
+    let taken = take(positions, most.min(sorted.range().end - next));
+    Ok((window.insert(sorted), taken))
 }

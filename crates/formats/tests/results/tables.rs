@@ -282,7 +282,7 @@ fn record_batches_come_in_the_order_of_the_pages() {
     let plan = plan(&dataset(&[(0..14).collect(), (0..9).collect()]), "min_count=1").unwrap();
     let presentation = Presentation::new(&Query::default(), &Params::default()).unwrap();
     let table = ResultTable::of_results(Arc::new(plan.run(&work).unwrap()), &presentation).unwrap();
-    let batches: Vec<_> = table.record_batches(work.clone()).map(Result::unwrap).collect();
+    let batches: Vec<_> = table.record_batches(&work).unwrap();
     assert!(batches.len() > 1 && batches.iter().all(|batch| batch.schema() == table.schema()));
     assert!(
         Vec::from_iter(batches.into_iter().flat_map(arrow_rows)) == sorted_rows(&plan, "sort=count", &work)

@@ -1,16 +1,18 @@
 //! FP-Growth, with ideas from LCM and Eclat. `docs/engine.md` builds it up from the plain algorithm.
 //!
 //! `root` builds the first conditional `base`. A `worker` on each thread then takes its branches,
-//! and `visit` judges each itemset that it reaches.
+//! and `visit` judges each itemset that it reaches. `outer` takes the first steps for rows that no one memory holds.
 
 mod base;
 mod generators;
+mod outer;
 mod root;
 mod search;
 mod visit;
 mod worker;
 
 pub use generators::Candidates;
+pub use outer::{Aim, OuterNode, Outlet};
 pub use search::{Form, Goal, Required, Search, Tuning};
 
 use crate::report::Sink;

@@ -35,7 +35,7 @@ pub fn first_base(
     let mut frequent = FrequentExtensions::of_candidates(Buffer::collect(work.account(), extensions)?);
     let mut prefix = Prefix::default();
     prefix.items.set(required);
-    if !visit(search, &mut prefix, count, &mut frequent, sink)? {
+    if !visit(search.goal, search.lengths, &mut prefix, count, &mut frequent, sink)? {
         return Ok(None);
     }
     let cost = CostModel { search, count, min_count, room: search.lengths.most - prefix.items.len() };

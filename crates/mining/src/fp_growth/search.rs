@@ -18,7 +18,7 @@ pub enum Goal {
 impl Goal {
     /// Whether a branch must also count the items that it may no longer add, to see that an itemset
     /// is not closed or not maximal.
-    pub(super) fn keeps_eliminated(self) -> bool {
+    pub fn keeps_eliminated(self) -> bool {
         matches!(self, Self::Closed | Self::Maximal)
     }
 }

@@ -1,21 +1,21 @@
 //! What each goal does with an itemset that the search has reached.
 
 use super::base::FrequentExtensions;
-use super::search::{Goal, Search};
-use crate::report::{Group, Prefix, Sink};
+use super::search::Goal;
+use crate::report::{Group, Lengths, Prefix, Sink};
 use basketry_base::error::Result;
 
 /// Applies the goal's test to a prefix that `count` rows hold, given what else is frequent in those
 /// rows. Reports the prefix if it is a result, and says whether to go deeper.
 #[inline(always)]
 pub fn visit(
-    search: &Search,
+    goal: Goal,
+    lengths: Lengths,
     prefix: &mut Prefix,
     count: u32,
     frequent: &mut FrequentExtensions,
     sink: &mut impl Sink,
 ) -> Result<bool> {
-    let Search { goal, lengths, .. } = *search;
     // LCM's test: an eliminated item that is in every row here is in the closure of everything below,
     // yet cannot be added. So nothing below is closed, and nothing is maximal either.
     if frequent.eliminated().iter().any(|other| other.count == count) {

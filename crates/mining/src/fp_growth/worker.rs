@@ -123,7 +123,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
         let length = self.prefix.items.len();
         let mut count = extensions[0].count;
         let longest = length + self.prefix.optional.len() + ranks.start;
-        if count < self.sink.floor().min_count(length) || length > lengths.most || longest < lengths.least {
+        if count < self.min_count(length) || length > lengths.most || longest < lengths.least {
             return Ok(());
         }
         self.frequent.clear();
@@ -137,7 +137,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
             };
             count = base.count_extensions(ranks.clone(), min_count, &mut self.scratch, &mut self.frequent)?;
         }
-        if !visit(self.search, &mut self.prefix, count, &mut self.frequent, &mut self.sink)? {
+        if !visit(goal, lengths, &mut self.prefix, count, &mut self.frequent, &mut self.sink)? {
             return Ok(());
         }
         let mut child =

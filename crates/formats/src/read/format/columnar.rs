@@ -1,13 +1,13 @@
 //! Dense blocks for the formats that are stored a column at a time: Parquet and Arrow.
 
-use super::Scan;
 use super::nesting::Nesting;
+use super::{Format, Scan};
 use crate::read::block::{Block, Origin, Span};
 use crate::read::limits;
 use crate::read::options::Options;
 use basketry_base::budget::Buffer;
 use basketry_base::error::Result;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// Precedes each order line's part of a record's cell, until the lines get rows of their own.
 /// UTF-8 never has this byte.
@@ -48,6 +48,30 @@ impl<'a> Assembler<'a> {
     /// The most records that a column is asked for at once.
     pub fn most_rows(&self) -> usize {
         (Block::BYTES / size_of::<Span>() / self.nesting.names.len().max(1)).clamp(16, MOST_ROWS)
+    }
+
+    /// Lets the scan's workers `read` the `tasks`, which follow `before` others, and closes each.
+    pub fn share<Task: Sync>(
+        &self,
+        format: Format,
+        before: usize,
+        tasks: &[Task],
+        read: impl Fn(&Task, usize) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (scan, next) = (self.scan, AtomicUsize::new(0));
+        let drain = |worker| {
+            while let index = next.fetch_add(1, Relaxed)
+                && index < tasks.len()
+                && !scan.sink.is_full()
+            {
+                let outcome = format.guard(|| read(&tasks[index], worker));
+                outcome
+                    .and_then(|()| scan.sink.close(worker, before + index))
+                    .inspect_err(|_| next.store(tasks.len(), Relaxed))?;
+            }
+            Ok(())
+        };
+        scan.work.map(0..scan.threads.min(tasks.len()), drain).map(drop)
     }
 
     /// Adds `count` records, which follow `before` others, from a column for each wanted field.

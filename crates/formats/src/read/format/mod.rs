@@ -26,6 +26,7 @@ pub use split::Splitter;
 
 use super::block::Block;
 use super::options::{DELIMITER, ENCODING, HEADER, Layout, Options, SHEET, SKIP_ROWS};
+use arrow_array::RecordBatch;
 use basketry_base::budget::Work;
 use basketry_base::error::{Code, Error, Result};
 use basketry_engine::page::Note;
@@ -116,14 +117,16 @@ impl Format {
         matches!(self, Self::Delimited | Self::Arff | Self::Spmf)
     }
 
+    fn is_text(self) -> bool {
+        self.has_lines() || self == Self::Json
+    }
+
     /// Opens the input, and writes into `options` what the file itself settles.
     pub fn open<'a>(self, mut input: Input<'a>, options: &mut Options) -> Result<Box<dyn Source + 'a>> {
         if let Some(members) = input.siblings.take() {
             return Ok(Box::new(joined::Joined::open(self, input, members, options)?));
         }
-        let is_text = self.has_lines() || self == Self::Json;
-        let is_workbook = matches!(self, Self::Xlsx | Self::Xlsb | Self::Xls | Self::Ods);
-        if is_text {
+        if self.is_text() {
             options.encoding = Some(input.encoding().name().to_lowercase());
         }
         let source: Box<dyn Source> = match self {
@@ -139,6 +142,21 @@ impl Format {
             Self::Parquet => Box::new(parquet::Parquet::open(input, options)?),
             Self::Arrow => Box::new(arrow::Arrow::open(input, options)?),
         };
+        self.checked(source, options)
+    }
+
+    /// The same for at least one batch of Arrow in memory.
+    pub fn open_batches<'a>(
+        batches: &'a [RecordBatch],
+        options: &mut Options,
+        work: &Work,
+    ) -> Result<Box<dyn Source + 'a>> {
+        Self::Arrow.checked(Box::new(arrow::Arrow::in_memory(batches, options, work.account())?), options)
+    }
+
+    /// Refuses the options that mean nothing for `source`.
+    fn checked<'a>(self, source: Box<dyn Source + 'a>, options: &Options) -> Result<Box<dyn Source + 'a>> {
+        let is_workbook = matches!(self, Self::Xlsx | Self::Xlsb | Self::Xls | Self::Ods);
         let is_named = source.names().is_some();
         let are_bare_lists =
             source.layout() == Some(Layout::Baskets) && source.names().is_some_and(|names| names.len() == 1);
@@ -148,7 +166,7 @@ impl Format {
                 DELIMITER,
                 options.delimiter.as_ref().is_some_and(|given| self != Self::Delimited && !is_spmf(given)),
             ),
-            (ENCODING, options.encoding.is_some() && !is_text),
+            (ENCODING, options.encoding.is_some() && !self.is_text()),
             (SHEET, options.sheet.is_some() && !is_workbook),
             (SKIP_ROWS, options.skip_rows.is_some_and(|rows| rows > 0) && is_named),
             // Bare lists have no header, and other named columns always do.

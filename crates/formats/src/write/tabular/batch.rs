@@ -1,5 +1,6 @@
 //! Some rows of a table, column by column.
 
+use crate::write::text::CHUNK;
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::{Code, Result};
 use basketry_engine::columns::Amount;
@@ -95,7 +96,7 @@ pub struct ColumnBatch {
 }
 
 impl ColumnBatch {
-    pub(super) fn new(columns: &[TableColumn], full_at: usize, account: &Account) -> Self {
+    pub(super) fn new(columns: &[TableColumn], account: &Account) -> Self {
         let empty = |column: &TableColumn| match column.holds {
             ColumnType::Text => ColumnValues::Texts(Texts::new(account)),
             ColumnType::Names => ColumnValues::Lists(Texts::new(account), Buffer::new(account)),
@@ -103,7 +104,11 @@ impl ColumnBatch {
             ColumnType::Real => ColumnValues::Reals(Buffer::new(account)),
             ColumnType::Money => ColumnValues::Money(Buffer::new(account)),
         };
-        Self { columns: columns.iter().map(empty).collect(), bytes: 0, full_at }
+        Self {
+            columns: columns.iter().map(empty).collect(),
+            bytes: 0,
+            full_at: CHUNK.min(account.most() / 32),
+        }
     }
 
     pub fn len(&self) -> usize {

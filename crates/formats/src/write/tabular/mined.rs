@@ -1,47 +1,48 @@
 //! Itemsets and rules as columns, straight from their items' numbers.
 
 use super::batch::{CellPart, ColumnBatch, ColumnType, TableColumn};
-use crate::write::presentation::Presentation;
+use super::{Portion, Portions};
+use crate::write::presentation::{Presentation, lists};
 use crate::write::replay::Replay;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use basketry_engine::columns::{Figure, Measures};
 use basketry_engine::dataset::{Item, Texts};
+use basketry_engine::query::Kind;
 use basketry_engine::results::{Measurer, Results};
 use basketry_mining::rules::{RuleSink, Split};
 use basketry_mining::{Group, Prefix, Sink, Stack};
+use std::sync::Arc;
 
-pub fn columns(results: &Results, presentation: &Presentation) -> Result<Vec<TableColumn>> {
-    let lists = presentation.lists().iter().map(|&name| (name, ColumnType::Names));
-    let figures = presentation.figures(results.plan(), results.context())?;
+pub fn columns(kind: Kind, figures: &[Figure]) -> Vec<TableColumn> {
+    let lists = lists(kind).iter().map(|&name| (name, ColumnType::Names));
     let figures =
-        figures.into_iter().map(|figure| (figure.name(), ColumnType::of(figure.of(&Measures::blank(true)))));
-    Ok(lists.chain(figures).map(|(name, holds)| TableColumn { name: name.to_owned(), holds }).collect())
+        figures.iter().map(|figure| (figure.name(), ColumnType::of(figure.of(&Measures::blank(true)))));
+    lists.chain(figures).map(|(name, holds)| TableColumn { name: name.to_owned(), holds }).collect()
 }
 
-pub fn fill(
-    batch: &mut ColumnBatch,
-    replay: &mut Replay,
-    results: &Results,
-    presentation: &Presentation,
-    work: &Work,
-) -> Result<()> {
-    let sources = results.sources(presentation.extras(results.plan())?, work)?;
-    let mut tabulator = Tabulator {
-        batch,
-        names: results.filter().names(),
-        figures: presentation.figures(results.plan(), results.context())?,
-        measurer: sources.measurer(work),
-        sorted: Vec::new(),
-    };
-    while !replay.is_done() && !tabulator.batch.is_full() {
-        replay.step(results, &mut tabulator, work)?;
-    }
-    Ok(())
+pub fn portions(mut rest: Replay, results: Arc<Results>, presentation: Presentation) -> Portions {
+    Box::new(move |work| {
+        if rest.is_done() {
+            return Ok(None);
+        }
+        let sources = results.sources(presentation.extras(results.plan())?, work)?;
+        let figures = presentation.figures(results.plan(), results.context())?;
+        let (mut replay, results) = (rest.split_off(&results, work)?, results.clone());
+        let portion: Portion = Box::new(move |batch, work: &Work| {
+            let names = results.filter().names();
+            let mut tabulator = Tabulator::new(batch, names, figures.clone(), sources.measurer(work));
+            while !replay.is_done() && !tabulator.batch.is_full() {
+                replay.step(&results, &mut tabulator, work)?;
+            }
+            Ok(tabulator.batch)
+        });
+        Ok(Some(portion))
+    })
 }
 
-struct Tabulator<'a> {
-    batch: &'a mut ColumnBatch,
+pub struct Tabulator<'a> {
+    pub batch: ColumnBatch,
     names: &'a Texts,
     figures: Vec<Figure>,
     measurer: Measurer<'a>,
@@ -49,7 +50,11 @@ struct Tabulator<'a> {
     sorted: Vec<(Item, u32)>,
 }
 
-impl Tabulator<'_> {
+impl<'a> Tabulator<'a> {
+    pub fn new(batch: ColumnBatch, names: &'a Texts, figures: Vec<Figure>, measurer: Measurer<'a>) -> Self {
+        Self { batch, names, figures, measurer, sorted: Vec::new() }
+    }
+
     #[inline]
     fn sort(&mut self, items: &[Item]) {
         self.sorted.clear();
@@ -74,7 +79,7 @@ impl Tabulator<'_> {
     }
 
     /// `value` is the itemset's, if the search knew it.
-    fn itemset(&mut self, items: &[Item], count: u32, value: Option<i64>) -> Result<()> {
+    pub fn itemset(&mut self, items: &[Item], count: u32, value: Option<i64>) -> Result<()> {
         let measures = self.measurer.itemset(items, count, value)?;
         self.sort(items);
         self.list(0, |_| true)?;

@@ -4,13 +4,16 @@ mod arrow;
 mod batch;
 mod flatten;
 mod mined;
+mod recommendations;
+mod sink;
 
 pub use batch::{ColumnBatch, ColumnType, Datum, TableColumn};
+pub use recommendations::recommendations;
+pub use sink::{ArrowSink, BatchOutlet};
 
 use super::page::SearchSummary;
 use super::presentation::Presentation;
-use super::replay::Replay;
-use super::text::CHUNK;
+use super::replay::{Replay, take};
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use basketry_base::budget::Work;
@@ -23,15 +26,18 @@ use serde_json::Value;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Adds the next rows to a batch, until that is full or there are no more.
-type Fill = Box<dyn FnMut(&mut ColumnBatch, &Work) -> Result<()> + Send>;
+/// Some consecutive rows. It adds the next of them to a batch, until that is full or there are no more.
+type Portion = Box<dyn FnMut(ColumnBatch, &Work) -> Result<ColumnBatch> + Send>;
+
+/// Gives the portions of a table in order. Different threads may spell them out.
+type Portions = Box<dyn FnMut(&Work) -> Result<Option<Portion>> + Send>;
 
 /// Mined results or a listing. Its rows are spelled out only a batch at a time, and may be read any number of times.
 pub struct ResultTable {
     columns: Arc<[TableColumn]>,
     len: usize,
     summary: Value,
-    start: Box<dyn Fn() -> Fill + Send + Sync>,
+    start: Box<dyn Fn() -> Portions + Send + Sync>,
 }
 
 impl ResultTable {
@@ -57,13 +63,11 @@ impl ResultTable {
         replay: fn(&Results, &Presentation) -> Replay,
     ) -> Result<Self> {
         let presentation = presentation.clone();
+        let figures = presentation.figures(results.plan(), results.context())?;
         let (columns, summary) =
-            (mined::columns(&results, &presentation)?, to_json(&SearchSummary::of(&results)));
-        let start = move || -> Fill {
-            let (mut replay, results, presentation) =
-                (replay(&results, &presentation), results.clone(), presentation.clone());
-            Box::new(move |batch, work| mined::fill(batch, &mut replay, &results, &presentation, work))
-        };
+            (mined::columns(presentation.kind, &figures), to_json(&SearchSummary::of(&results)));
+        let start =
+            move || mined::portions(replay(&results, &presentation), results.clone(), presentation.clone());
         Ok(Self { columns: columns.into(), len, summary, start: Box::new(start) })
     }
 
@@ -85,22 +89,24 @@ impl ResultTable {
         Row: Serialize + Send + Sync + 'static,
         Summary: Serialize + Send + Sync + 'static,
     {
-        let mut columns = Vec::new();
-        flatten(listing.blank(), |name, part| {
-            columns.extend(part.completes().map(|holds| TableColumn { name: name.to_owned(), holds }));
-            Ok(())
-        })?;
-        let (columns, len, summary) = (Arc::<[_]>::from(columns), positions.len(), to_json(&listing.summary));
+        let (columns, len, summary) =
+            (columns_of(listing.blank())?, positions.len(), to_json(&listing.summary));
         let expected = columns.clone();
-        let start = move || -> Fill {
-            let (listing, columns, mut positions) = (listing.clone(), expected.clone(), positions.clone());
-            Box::new(move |batch, _| {
-                while !batch.is_full()
-                    && let Some(position) = positions.next()
-                {
-                    add_row(&listing.get(position), &columns, batch)?;
-                }
-                Ok(())
+        let start = move || -> Portions {
+            let (listing, columns, mut rest) = (listing.clone(), expected.clone(), positions.clone());
+            Box::new(move |_| {
+                let (listing, columns, mut own) =
+                    (listing.clone(), columns.clone(), take(&mut rest, 1 << 13));
+                Ok((!own.is_empty()).then(|| -> Portion {
+                    Box::new(move |mut batch, _| {
+                        while !batch.is_full()
+                            && let Some(position) = own.next()
+                        {
+                            add_row(&listing.get(position), &columns, &mut batch)?;
+                        }
+                        Ok(batch)
+                    })
+                }))
             })
         };
         Ok(Self { columns, len, summary, start: Box::new(start) })
@@ -124,16 +130,23 @@ impl ResultTable {
         arrow::schema(&self.columns)
     }
 
-    /// The rows in order, about a megabyte at a time. An empty table has no batch. A batch that has been
-    /// handed out no longer counts against the memory of `work`.
-    pub fn record_batches(&self, work: Work) -> impl Iterator<Item = Result<RecordBatch>> + Send + use<> {
-        let (schema, mut batches) = (self.schema(), Some(self.batches()));
-        std::iter::from_fn(move || {
-            let batch = batches.as_mut()?.next(&work).transpose()?.and_then(|batch| batch.to_arrow(&schema));
-            // Rows after a failure would hide a gap.
-            batches.take_if(|_| batch.is_err());
-            Some(batch)
-        })
+    /// All rows in order, spelled out on every thread. They must fit in the memory of `work`, and no longer
+    /// count against it once they are handed out. An empty table has no batch.
+    pub fn record_batches(&self, work: &Work) -> Result<Vec<RecordBatch>> {
+        let (schema, mut next) = (self.schema(), (self.start)());
+        let spell = |portion: Result<Portion>| {
+            let (mut portion, mut batches, mut memory) = (portion?, Vec::new(), work.account().nothing());
+            while let batch = portion(ColumnBatch::new(&self.columns, work.account()), work)?
+                && batch.len() > 0
+            {
+                let arrays = batch.to_arrow(&schema)?;
+                memory.grow(arrays.get_array_memory_size())?;
+                batches.push(arrays);
+            }
+            Ok((batches, memory))
+        };
+        let spelled = work.map(std::iter::from_fn(|| next(work).transpose()).take(self.len), spell)?;
+        Ok(spelled.into_iter().flat_map(|(batches, _)| batches).collect())
     }
 
     pub(super) fn columns(&self) -> &[TableColumn] {
@@ -141,33 +154,44 @@ impl ResultTable {
     }
 
     pub(super) fn batches(&self) -> Batches {
-        Batches { columns: self.columns.clone(), left: self.len, fill: (self.start)() }
+        Batches { columns: self.columns.clone(), portions: (self.start)(), current: None }
     }
 }
 
 /// One reading of a table.
 pub struct Batches {
     columns: Arc<[TableColumn]>,
-    left: usize,
-    fill: Fill,
+    portions: Portions,
+    /// The portion that filled the last batch.
+    current: Option<Portion>,
 }
 
 impl Batches {
     pub fn next(&mut self, work: &Work) -> Result<Option<ColumnBatch>> {
-        if self.left == 0 {
-            return Ok(None);
-        }
         work.check()?;
-        let mut batch =
-            ColumnBatch::new(&self.columns, CHUNK.min(work.account().most() / 32), work.account());
-        (self.fill)(&mut batch, work)?;
-        self.left -= batch.len();
-        Ok(Some(batch))
+        let mut batch = ColumnBatch::new(&self.columns, work.account());
+        while !batch.is_full()
+            && let Some(mut portion) =
+                self.current.take().map_or_else(|| (self.portions)(work), |it| Ok(Some(it)))?
+        {
+            batch = portion(batch, work)?;
+            self.current = batch.is_full().then_some(portion);
+        }
+        Ok((batch.len() > 0).then_some(batch))
     }
 }
 
 fn to_json(summary: &impl Serialize) -> Value {
     serde_json::to_value(summary).expect("a summary is plain data")
+}
+
+fn columns_of(row: &impl Serialize) -> Result<Arc<[TableColumn]>> {
+    let mut columns = Vec::new();
+    flatten(row, |name, part| {
+        columns.extend(part.completes().map(|holds| TableColumn { name: name.to_owned(), holds }));
+        Ok(())
+    })?;
+    Ok(columns.into())
 }
 
 fn add_row(row: &impl Serialize, columns: &[TableColumn], batch: &mut ColumnBatch) -> Result<()> {

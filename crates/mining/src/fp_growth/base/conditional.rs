@@ -66,6 +66,17 @@ impl ConditionalBase {
         Ok(base)
     }
 
+    /// Leaves only the branches of the candidates at `ranks`, which are in ascending order. The others can
+    /// still be added below those, but are made to look infrequent here.
+    pub fn keep_branches(&mut self, ranks: &[u32]) {
+        self.leading = 0;
+        for (rank, extension) in (0..).zip(&mut self.extensions[..self.candidates]) {
+            if ranks.binary_search(&rank).is_err() {
+                extension.count = 0;
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn extensions(&self) -> &[Extension] {
         &self.extensions

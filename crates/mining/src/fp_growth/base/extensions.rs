@@ -29,7 +29,12 @@ impl FrequentExtensions {
     }
 
     pub fn of_candidates(slots: Buffer<Extension>) -> Self {
-        Self { candidates: slots.len(), len: slots.len(), slots }
+        Self::starting_with(slots.len(), slots)
+    }
+
+    /// The first of `slots` are `candidates`, and the rest are eliminated.
+    pub fn starting_with(candidates: usize, slots: Buffer<Extension>) -> Self {
+        Self { candidates, len: slots.len(), slots }
     }
 
     #[inline(always)]
@@ -66,14 +71,14 @@ impl FrequentExtensions {
     /// Every extension, with the candidates in order of falling count. Rare items then have many
     /// candidates but few rows, and common items the reverse.
     #[inline(always)]
-    pub(super) fn by_rank(&mut self) -> &[Extension] {
+    pub fn by_rank(&mut self) -> &[Extension] {
         self.slots[..self.candidates]
             .sort_unstable_by_key(|extension| u64::from(!extension.count) << 32 | u64::from(extension.rank));
         &self.slots[..self.len]
     }
 
     #[inline(always)]
-    pub(super) fn filter<'a>(
+    pub fn filter<'a>(
         &'a mut self,
         extensions: &'a [Extension],
         own: Range<usize>,

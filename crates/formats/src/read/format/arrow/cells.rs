@@ -33,8 +33,9 @@ pub struct ArrayColumn<'a> {
 }
 
 impl<'a> ArrayColumn<'a> {
-    pub fn new(array: &'a dyn Array, route: Descent<'a>) -> Result<Self> {
-        Ok(Self { write: writer(array, route)?, next: 0 })
+    /// Reads from the row `first` on.
+    pub fn new(array: &'a dyn Array, route: Descent<'a>, first: usize) -> Result<Self> {
+        Ok(Self { write: writer(array, route)?, next: first })
     }
 }
 

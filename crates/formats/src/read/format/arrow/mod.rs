@@ -1,30 +1,51 @@
-//! Arrow IPC: the file, also called Feather, and the stream. It is read a batch at a time.
+//! Arrow: batches in memory, or the IPC file, also called Feather, and the stream. Those are read a batch at a time.
 
 mod cells;
+mod leaves;
 mod messages;
 
 pub use messages::{FILE_MAGIC, MESSAGE_MAGIC};
 
 use super::columnar::{self, Assembler, ColumnSource};
-use super::nesting::{Leaf, Nesting};
+use super::nesting::Nesting;
 use super::{Format, Input, Scan, Source};
-use crate::read::limits;
 use crate::read::options::{Layout, Options};
-use arrow_schema::DataType;
-use basketry_base::budget::Reservation;
+use arrow_array::RecordBatch;
+use arrow_schema::Schema;
+use basketry_base::budget::{Account, Reservation};
 use basketry_base::error::{Error, Result};
 use cells::{ArrayColumn, Descent};
+use leaves::{Leaves, Place};
 use messages::Messages;
+use std::ops::Range;
 
-/// Where a field is in a batch.
-struct Place {
-    /// Its column, and then which child to take at each struct.
-    path: Vec<usize>,
-    is_uuid: bool,
+/// About how many cells a worker takes at a time.
+const TASK_CELLS: usize = 1 << 18;
+
+enum BatchSupply<'a> {
+    File(Messages),
+    /// At least one, for its schema.
+    Memory(&'a [RecordBatch]),
 }
 
-pub struct Arrow {
-    messages: Messages,
+impl BatchSupply<'_> {
+    fn schema(&self) -> &Schema {
+        match self {
+            Self::File(messages) => &messages.schema,
+            Self::Memory(batches) => batches[0].schema_ref(),
+        }
+    }
+}
+
+/// How many records and tasks a scan has been through.
+#[derive(Default)]
+struct Passed {
+    records: usize,
+    tasks: usize,
+}
+
+pub struct Arrow<'a> {
+    supply: BatchSupply<'a>,
     nesting: Nesting,
     /// One for each field.
     places: Vec<Place>,
@@ -32,28 +53,62 @@ pub struct Arrow {
     _memory: Reservation,
 }
 
-impl Arrow {
+impl<'a> Arrow<'a> {
     pub fn open(input: Input, options: &mut Options) -> Result<Self> {
         let (file, account) = (input.seekable()?, input.work.account());
         let messages = Format::Arrow.guard(|| Messages::open(file, account))?;
-        let mut found = Leaves { fields: Vec::new(), places: Vec::new(), memory: account.nothing() };
-        for (column, field) in messages.schema.fields().iter().enumerate() {
-            if !columnar::is_pandas_index(field.name(), options) {
-                found.add(field, field.data_type(), field.name(), None, &[column])?;
-            }
+        Self::new(BatchSupply::File(messages), input.member, input.max_bytes, options, account)
+    }
+
+    pub fn in_memory(batches: &'a [RecordBatch], options: &mut Options, account: &Account) -> Result<Self> {
+        Self::new(BatchSupply::Memory(batches), 0, u64::MAX, options, account)
+    }
+
+    fn new(
+        supply: BatchSupply<'a>,
+        member: usize,
+        max_bytes: u64,
+        options: &mut Options,
+        account: &Account,
+    ) -> Result<Self> {
+        let found = Leaves::of(supply.schema(), options, account)?;
+        let nesting = Nesting::new(found.fields, member, options);
+        Ok(Self { supply, nesting, places: found.places, max_bytes, _memory: found.memory })
+    }
+
+    /// Reads `batches` on every thread. `find` says where they have each column of the schema.
+    fn read(
+        &self,
+        batches: &[RecordBatch],
+        find: impl Fn(usize) -> usize + Sync,
+        assembler: &Assembler,
+        passed: &mut Passed,
+    ) -> Result<()> {
+        let size = (TASK_CELLS / self.places.len().max(1)).clamp(columnar::MOST_ROWS, 1 << 15);
+        let mut tasks = Vec::new();
+        for batch in batches {
+            let task = |first: usize| (batch, passed.records, first..batch.num_rows().min(first + size));
+            tasks.extend((0..batch.num_rows()).step_by(size).map(task));
+            passed.records += batch.num_rows();
         }
-        let nesting = Nesting::new(found.fields, input.member, options);
-        Ok(Self {
-            messages,
-            nesting,
-            places: found.places,
-            max_bytes: input.max_bytes,
-            _memory: found.memory,
-        })
+        let read = |(batch, before, rows): &(&RecordBatch, usize, Range<usize>), worker| {
+            let open = |field: usize| {
+                let Place { path, is_uuid } = &self.places[field];
+                let is_in_line = self.nesting.is_in_line[field];
+                let route = Descent { children: &path[1..], is_in_line, is_uuid: *is_uuid };
+                let column = ArrayColumn::new(batch.column(find(path[0])), route, rows.start)?;
+                Ok(Box::new(column) as Box<dyn ColumnSource>)
+            };
+            let mut columns = assembler.wanted().map(open).collect::<Result<Vec<_>>>()?;
+            assembler.add(worker, &mut columns, before + rows.start, rows.len())
+        };
+        assembler.share(Format::Arrow, passed.tasks, &tasks, read)?;
+        passed.tasks += tasks.len();
+        Ok(())
     }
 }
 
-impl Source for Arrow {
+impl Source for Arrow<'_> {
     fn names(&self) -> Option<Vec<String>> {
         Some(self.nesting.names.clone())
     }
@@ -67,79 +122,21 @@ impl Source for Arrow {
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
-        let assembler = Assembler::new(&self.nesting, scan, self.max_bytes);
+        let (assembler, mut passed) =
+            (Assembler::new(&self.nesting, scan, self.max_bytes), Passed::default());
+        let messages = match &self.supply {
+            BatchSupply::Memory(batches) => return self.read(batches, |at| at, &assembler, &mut passed),
+            BatchSupply::File(messages) => messages,
+        };
         let mut projection: Vec<_> = assembler.wanted().map(|field| self.places[field].path[0]).collect();
         projection.dedup();
-        let (mut before, mut task) = (0, 0);
+        let find = |column| projection.partition_point(|&wanted| wanted < column);
         Format::Arrow.guard(|| {
-            self.messages.each_batch(&projection, self.max_bytes, scan.work, |batch| {
-                let open = |field: usize| {
-                    let Place { path, is_uuid } = &self.places[field];
-                    let route = Descent {
-                        children: &path[1..],
-                        is_in_line: self.nesting.is_in_line[field],
-                        is_uuid: *is_uuid,
-                    };
-                    let array = batch.column(projection.partition_point(|&column| column < path[0]));
-                    Ok(Box::new(ArrayColumn::new(array, route)?) as Box<dyn ColumnSource>)
-                };
-                let mut columns = assembler.wanted().map(open).collect::<Result<Vec<_>>>()?;
-                assembler.add(0, &mut columns, before, batch.num_rows())?;
-                scan.sink.close(0, task)?;
-                (before, task) = (before + batch.num_rows(), task + 1);
+            messages.each_batch(&projection, self.max_bytes, scan.work, |batch| {
+                self.read(std::slice::from_ref(batch), find, &assembler, &mut passed)?;
                 Ok(!scan.sink.is_full())
             })
         })
-    }
-}
-
-/// The fields of a schema, as they are found.
-struct Leaves {
-    fields: Vec<Leaf>,
-    places: Vec<Place>,
-    memory: Reservation,
-}
-
-impl Leaves {
-    fn add(
-        &mut self,
-        about: &arrow_schema::Field,
-        kind: &DataType,
-        name: &str,
-        list_len: Option<usize>,
-        path: &[usize],
-    ) -> Result<()> {
-        self.memory.grow(4 * name.len() + 512)?;
-        let (in_list, below) = (list_len.or(Some(name.len())), |child| [path, &[child]].concat());
-        match kind {
-            DataType::Dictionary(_, values) => self.add(about, values, name, list_len, path),
-            DataType::RunEndEncoded(_, values) => self.add(values, values.data_type(), name, list_len, path),
-            DataType::List(element) | DataType::LargeList(element) | DataType::FixedSizeList(element, _) => {
-                self.add(element, element.data_type(), name, in_list, path)
-            }
-            DataType::Map(entry, _)
-                if let DataType::Struct(parts) = entry.data_type()
-                    && let [key, value] = &parts[..] =>
-            {
-                self.add(key, key.data_type(), &Leaf::child(name, "key"), in_list, &below(0))?;
-                self.add(value, value.data_type(), &Leaf::child(name, "value"), in_list, &below(1))?;
-                if value.data_type().is_numeric()
-                    && let Some(field) = self.fields.last_mut()
-                {
-                    field.is_count = true;
-                }
-                Ok(())
-            }
-            DataType::Struct(children) => children.iter().enumerate().try_for_each(|(index, child)| {
-                self.add(child, child.data_type(), &Leaf::child(name, child.name()), list_len, &below(index))
-            }),
-            _ => {
-                self.fields.push(Leaf { name: name.to_owned(), list_len, is_count: false });
-                let is_uuid = about.extension_type_name() == Some("arrow.uuid");
-                self.places.push(Place { path: path.to_vec(), is_uuid });
-                limits::check_columns(self.fields.len())
-            }
-        }
     }
 }
 

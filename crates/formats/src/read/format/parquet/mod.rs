@@ -24,7 +24,6 @@ use column::Untyped;
 use pages::{Pages, SharedFile};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A row group is sliced only into pieces of at least this many rows, and only into so many: a slice must first
 /// decode the rows before it, which costs about a tenth of reading them.
@@ -103,21 +102,9 @@ impl Source for Parquet {
     }
 
     fn scan(&mut self, scan: &Scan) -> Result<()> {
-        let (slices, next) = (self.slices(scan.threads)?, AtomicUsize::new(0));
         let assembler = Assembler::new(&self.nesting, scan, self.max_bytes);
-        let drain = |worker| {
-            while let index = next.fetch_add(1, Relaxed)
-                && index < slices.len()
-                && !scan.sink.is_full()
-            {
-                let read =
-                    Format::Parquet.guard(|| self.read_slice(&slices[index], worker, scan, &assembler));
-                read.and_then(|()| scan.sink.close(worker, index))
-                    .inspect_err(|_| next.store(slices.len(), Relaxed))?;
-            }
-            Ok(())
-        };
-        scan.work.map(0..scan.threads.min(slices.len()), drain).map(drop)
+        let read = |slice: &Slice, worker| self.read_slice(slice, worker, scan, &assembler);
+        assembler.share(Format::Parquet, 0, &self.slices(scan.threads)?, read)
     }
 }
 
