@@ -1,14 +1,16 @@
 """Reading transactions, and the questions that they answer."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from . import _display, _native
+from . import _display, _native, _pandas
+from ._error import Error
 from ._parameters import documented, spell
 from ._progress import progress
-from ._sources import Source, opened
+from ._sources import Source, opened, tabular
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -20,14 +22,31 @@ def read(source: Source, **parameters: "Unpack[keywords.Read]") -> "Dataset":
     """Reads transactions in any format and layout. Whatever the parameters do not say is guessed.
 
     `source` is a path, a list of paths that are the parts of one dataset, bytes, a binary file, a list of lists of
-    items, or a table of pandas, polars, pyarrow or DuckDB. A pandas index is left out, unless a parameter names it.
+    items, or a table of pandas, polars, pyarrow or DuckDB. A pandas index is never mined, but a named one may
+    identify the transactions of order lines.
     """
+    source = tabular(source)
+    levels = _pandas.index_names(source)
+    if levels and parameters.get("transaction_column") is None and _pandas.may_group_lines(source):
+        # After `set_index` or `groupby`, the ids of the orders are in the index.
+        with suppress(Error):
+            orders = _load(_native.Data, source, parameters, levels)
+            if _is_indexed_by_order(orders.info, levels):
+                return orders
     return _load(_native.Data, source, parameters)
 
 
-def _load(load: Callable[..., _native.Data], source: Source, parameters: Mapping[str, object]) -> "Dataset":
+def _is_indexed_by_order(info: dict[str, Any], levels: list[str]) -> bool:
+    roles = {column["role"] for column in info["columns"] if column["name"] in levels}
+    return bool(info["read_as"]["layout"] == "lines" and "transaction" in roles and "item" not in roles)
+
+
+def _load(
+    load: Callable[..., _native.Data], source: Source, parameters: Mapping[str, object], levels: Collection[str] = ()
+) -> "Dataset":
+    """Of a pandas index it reads the `levels`, and any that a parameter names."""
     pairs = spell(parameters)
-    with opened(source, {text for _, text in pairs}) as data, progress("reading") as on_progress:
+    with opened(source, {*levels, *(text for _, text in pairs)}) as data, progress("reading") as on_progress:
         return Dataset(load(data, pairs, on_progress))
 
 
@@ -52,9 +71,10 @@ class Dataset:
     def with_products(self, source: Source, **parameters: "Unpack[keywords.WithProducts]") -> "Dataset":
         """The same transactions with a table that has a row for each product. Its columns become levels.
 
-        `source` is anything that `read` takes. It replaces any earlier table.
+        `source` is anything that `read` takes, and may have its key in a named index. It replaces any earlier table.
         """
-        return _load(self._data.with_products, source, parameters)
+        source = tabular(source)
+        return _load(self._data.with_products, source, parameters, _pandas.index_names(source))
 
     @documented("items")
     def items(self, **parameters: "Unpack[keywords.Items]") -> Table:

@@ -44,13 +44,18 @@ class Table:
         return pyarrow.RecordBatchReader.from_stream(self._rows).read_all()
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """Lists of items stay in Arrow's layout, so that no Python object is made until a cell is read."""
+        """Lists of items become tuples, which pandas can compare, group and join by."""
+        import numpy
         import pandas
 
-        def kept(kind: pyarrow.DataType) -> object:
-            return pandas.ArrowDtype(kind) if pyarrow.types.is_list(kind) else None
+        def cells(place: int, column: pyarrow.ChunkedArray) -> object:
+            if pyarrow.types.is_list(column.type):
+                return numpy.fromiter(self._rows.tuples(place), object, len(self))
+            return column.to_numpy() if pyarrow.types.is_primitive(column.type) else column.to_pandas()
 
-        return self.to_arrow().to_pandas(types_mapper=kept, use_threads=False)
+        table = self.to_arrow()
+        columns = {name: cells(place, table.column(place)) for place, name in enumerate(table.column_names)}
+        return pandas.DataFrame(columns)
 
     def to_polars(self) -> "polars.DataFrame":
         import polars

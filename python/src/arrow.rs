@@ -2,11 +2,14 @@
 
 use crate::error::raise;
 use arrow_array::RecordBatchIterator;
+use arrow_array::cast::AsArray;
 use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use basketry_base::error::{Code, Error};
 use basketry_library::Table;
+use foldhash::HashMap;
 use pyo3::prelude::*;
-use pyo3::types::PyCapsule;
+use pyo3::types::{PyCapsule, PyList, PyString, PyTuple};
+use std::collections::hash_map::Entry;
 use std::ffi::CStr;
 use std::fmt::Display;
 
@@ -48,6 +51,30 @@ impl Rows {
 
     fn __len__(&self) -> usize {
         self.0.batches.iter().map(|batch| batch.num_rows()).sum()
+    }
+
+    /// A column of lists of names, as tuples. Equal names share one string, and lone ones their tuple too.
+    fn tuples<'py>(&self, py: Python<'py>, column: usize) -> PyResult<Bound<'py, PyList>> {
+        let (tuples, mut known, mut row) = (PyList::empty(py), HashMap::default(), Vec::new());
+        for lists in self.0.batches.iter().map(|batch| batch.column(column).as_list::<i32>()) {
+            py.check_signals()?;
+            let names = lists.values().as_string::<i32>();
+            for ends in lists.offsets().windows(2) {
+                let mut alone = None;
+                for name in (ends[0]..ends[1]).map(|at| names.value(at as usize)) {
+                    let (text, tuple) = match known.entry(name) {
+                        Entry::Occupied(entry) => entry.into_mut(),
+                        Entry::Vacant(entry) => {
+                            let text = PyString::new(py, name);
+                            entry.insert((text.clone(), PyTuple::new(py, [text])?))
+                        }
+                    };
+                    if ends[1] - ends[0] == 1 { alone = Some(tuple.clone()) } else { row.push(text.clone()) }
+                }
+                tuples.append(alone.map_or_else(|| PyTuple::new(py, row.drain(..)), Ok)?)?;
+            }
+        }
+        Ok(tuples)
     }
 
     fn summary(&self) -> String {

@@ -2,13 +2,17 @@
 
 use basketry_base::error::Error;
 use pyo3::PyErr;
+use serde_json::json;
 
 mod python {
     pyo3::import_exception!(basketry._error, Error);
 }
 
 pub fn raise(error: Error) -> PyErr {
-    // The service has a flag where Python has a parameter.
-    let problem = serde_json::to_string(&error).expect("an error is plain data");
-    python::Error::new_err(problem.replace("raise --memory-limit", "raise `memory_limit`"))
+    // Some hints are written for the service: Python has a parameter for its flag, and uploads nothing.
+    let hint = error.advice().filter(|hint| !hint.contains("`curl --data-binary"));
+    let hint = hint.map(|hint| hint.replace("--memory-limit", "`memory_limit`"));
+    let mut problem = json!(error);
+    problem["hint"] = hint.into();
+    python::Error::new_err(problem.to_string())
 }

@@ -88,6 +88,7 @@ fn read_rows(
         );
         return Err(Code::EmptyDataset.because(detail).hint("Check the columns that the parameters name."));
     }
+    guess::check_marks(&dataset, &dropped, options, &read_as)?;
     let mut notes = Vec::from_iter(guess::summary(options, &read_as));
     notes.extend([guess.notes, source.notes(), dropped].concat());
     let levels = Levels::new(&dataset, None, work)?;

@@ -9,6 +9,7 @@ use basketry_engine::page::Note;
 
 /// The code of the note that says why dates like `3/4/2011` gave no time.
 pub const AMBIGUOUS_DATES: &str = "ambiguous_dates";
+pub const REPEATS_MERGED: &str = "repeats_merged";
 
 #[derive(Clone, Copy)]
 pub enum Event {
@@ -43,7 +44,7 @@ const EVENTS: [(&str, &str); 15] = [
     ("doubtful_values", "Amounts like 1.234 or 1,234, read with a decimal point for want of `decimal_mark`"),
     ("unreadable_times", "Rows with no readable time"),
     ("missing_values", "Cells that gave no item because `missing` lists their value"),
-    ("repeats_merged", "Repeats of an item within a transaction, counted once"),
+    (REPEATS_MERGED, "Repeats of an item within a transaction, counted once"),
     ("names_cleaned", "Names that were trimmed, normalised, or rid of a final `.0`"),
     ("products_renamed", "Codes whose lines have several names, of which the commonest stands"),
 ];

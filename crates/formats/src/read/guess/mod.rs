@@ -27,6 +27,7 @@ mod words;
 mod worth;
 
 pub use known::frame;
+pub use onehot::check_marks;
 
 use super::columns::Columns;
 use super::format::{Format, Input, Source};

@@ -1,12 +1,16 @@
 //! Readings as one-hot rows: a column for each item, which marks or counts it.
 
-use super::candidate::{Candidate, points};
+use super::candidate::{Candidate, ambiguous, points};
 use super::clues::{Clues, SEVERAL};
 use super::profile::{FEW, HALF, MOST, Profile, SOME, share};
 use super::sides::{id_column, with_repeats};
 use super::words::{COUNT, DATE, ID, MEASURE, ORDER, PLACE, QUANTITY};
-use crate::read::options::Layout;
+use crate::read::notes::REPEATS_MERGED;
+use crate::read::options::{Layout, Options};
 use crate::read::value;
+use basketry_base::error::Result;
+use basketry_engine::dataset::Dataset;
+use basketry_engine::page::Note;
 use foldhash::HashMap;
 
 // The evidence, and its points.
@@ -108,4 +112,16 @@ fn unusual_marks<'a>(clues: &Clues<'a>) -> Vec<&'a str> {
     words.sort_by_key(|&(text, (_, cells))| (cells, text));
     let is_unusual = words.iter().any(|(text, _)| value::is_present(text).is_none());
     words.into_iter().map(|(text, _)| text).filter(|_| is_unusual && clues.has_header).collect()
+}
+
+/// Refuses lists like `[1, 0, 1]` that were taken for baskets. They are a one-hot matrix, whose items have no names.
+pub fn check_marks(dataset: &Dataset, dropped: &[Note], given: &Options, read_as: &Options) -> Result<()> {
+    let are_marks = [["0", "1"], ["false", "true"]].into_iter().any(|marks| dataset.names.iter().eq(marks));
+    let is_guessed = given.layout.is_none() && read_as.layout == Some(Layout::Baskets);
+    if !(are_marks && is_guessed && dropped.iter().any(|note| note.code == REPEATS_MERGED)) {
+        return Ok(());
+    }
+    let error =
+        ambiguous("The lists hold only marks, as a one-hot matrix does", [("layout=baskets", "its marks")]);
+    Err(error.hint("Give it as a table whose columns are named for the items. If the marks are the items, add `layout=baskets`."))
 }
