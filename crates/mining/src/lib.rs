@@ -20,7 +20,7 @@ mod utility;
 mod values;
 mod vector;
 
-pub use fp_growth::{Aim, Candidates, Form, Goal, OuterNode, Outlet, Required, Search, Tuning};
+pub use fp_growth::{Aim, Candidates, Form, Goal, OuterNode, Required, Search, Tuning};
 pub use goal_filter::GoalFilter;
 pub use index::ItemIndex;
 pub use intersection::Intersection;

@@ -8,7 +8,7 @@ use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::Texts;
 use basketry_engine::query::{Kind, Plan};
-use basketry_mining::{Aim, Lengths, OuterNode, Outlet};
+use basketry_mining::{Aim, Group, Lengths, OuterNode, Sink};
 use std::sync::Arc;
 
 pub struct Job {
@@ -59,8 +59,8 @@ impl Job {
         cores.max((occurrences >> 30) as u32 + 1).min(self.counts.len() as u32).max(1)
     }
 
-    /// The top of the search, the same in every task. What it reports must be kept by only one of them.
-    pub(crate) fn root(&self, outlet: Outlet) -> Result<Option<OuterNode>> {
+    /// The top of the search, the same in every task. Only one of them may give a `sink` for what it reports.
+    pub(crate) fn root(&self, sink: Option<&mut dyn Sink>) -> Result<Option<OuterNode>> {
         let mut lengths = self.plan.lengths();
         if self.plan.kind() == Kind::Rules {
             // The sides of a rule may be shorter than it must be.
@@ -68,6 +68,12 @@ impl Job {
         }
         let aim =
             Aim { goal: self.plan.goal(), min_count: self.plan.min_count(self.transactions).max(1), lengths };
-        OuterNode::root(aim, &self.counts, self.transactions, outlet, &self.work)
+        OuterNode::root(
+            aim,
+            &self.counts,
+            self.transactions,
+            sink.unwrap_or(&mut |_: Group| Ok(())),
+            &self.work,
+        )
     }
 }

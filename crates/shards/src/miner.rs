@@ -11,7 +11,7 @@ use arrow_array::{BinaryArray, Int32Array, Int64Array, RecordBatch};
 use basketry_base::error::{Code, Result};
 use basketry_engine::query::Kind;
 use basketry_formats::write::{ArrowSink, BatchOutlet};
-use basketry_mining::{Outlet, Sink};
+use basketry_mining::Sink;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -63,20 +63,20 @@ impl Step for ShardMiner {
         }
         if job.plan.kind() == Kind::Rules {
             let mut sink = KeyedItemsets::new(job, outlet);
-            self.mine(shard, rows, &mut |group| sink.group(group))?;
+            self.mine(shard, rows, &mut sink)?;
             return sink.flush();
         }
         let mut sink = ArrowSink::new(job.plan.kind(), &job.names, job.transactions, outlet, &job.work);
-        self.mine(shard, rows, &mut |group| sink.group(group))?;
+        self.mine(shard, rows, &mut sink)?;
         sink.flush()
     }
 }
 
 impl ShardMiner {
-    fn mine(&self, shard: usize, rows: RowSpool, outlet: Outlet) -> Result<()> {
-        let root = if shard == 0 { self.job.root(outlet) } else { self.job.root(&mut |_| Ok(())) }?;
+    fn mine(&self, shard: usize, rows: RowSpool, sink: &mut dyn Sink) -> Result<()> {
+        let root = self.job.root((shard == 0).then_some(&mut *sink))?;
         let Some(root) = root.filter(|root| shard < root.candidates() as usize) else { return Ok(()) };
         let branches = branches_of(shard, self.shards, 0..root.candidates());
-        Partitioner { folder: &self.folder, outlet, work: &self.job.work }.mine(&root, &branches, rows)
+        Partitioner { folder: &self.folder, sink, work: &self.job.work }.mine(&root, &branches, rows)
     }
 }

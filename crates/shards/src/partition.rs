@@ -7,7 +7,7 @@ use crate::dealer::{Dealer, branches_of};
 use crate::spool::RowSpool;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-use basketry_mining::{OuterNode, Outlet};
+use basketry_mining::{OuterNode, Sink};
 use std::path::Path;
 
 /// Each is an open file until its turn comes, and gets its own copy of the rows that it shares with others.
@@ -15,7 +15,7 @@ const MOST_GROUPS: usize = 16;
 
 pub struct Partitioner<'a> {
     pub folder: &'a Path,
-    pub outlet: Outlet<'a>,
+    pub sink: &'a mut dyn Sink,
     pub work: &'a Work,
 }
 
@@ -29,7 +29,7 @@ impl Partitioner<'_> {
     pub fn mine(&mut self, node: &OuterNode, branches: &[u32], mut rows: RowSpool) -> Result<()> {
         let (work, width) = (self.work, node.old_ranks().len());
         if rows.weight() <= Self::room(work) {
-            return node.mine(branches, &rows.load(work)?, self.outlet, work);
+            return node.mine(branches, &rows.load(work)?, self.sink, work);
         }
         let &[rank] = branches else { return self.divide(node, branches, rows, |_| ()) };
         let mut counts = Buffer::filled(work.account(), 0, width)?;
@@ -37,7 +37,7 @@ impl Partitioner<'_> {
             ranks.iter().for_each(|&rank| counts[rank as usize] += 1);
             Ok(())
         })?;
-        let Some(child) = node.child(rank as usize, &counts, self.outlet, work)? else { return Ok(()) };
+        let Some(child) = node.child(rank as usize, &counts, self.sink, work)? else { return Ok(()) };
         let mut new_ranks = Buffer::filled(work.account(), None, width)?;
         child.old_ranks().zip(0..).for_each(|(old, new)| new_ranks[old as usize] = Some(new));
         let rerank = |ranks: &mut Vec<u32>| {

@@ -27,7 +27,7 @@ struct Router {
 impl Job {
     /// Gives rows of `shard`, `rows` and `checksum`, to be brought together by `shard`, which is below `shards`.
     pub fn router(&self, shards: usize) -> Result<impl Step + use<>> {
-        let (root, account) = (self.root(&mut |_| Ok(()))?, self.work.account());
+        let (root, account) = (self.root(None)?, self.work.account());
         let memory = account.reserve(ENTRY_BYTES * self.names.len() + self.names.bytes())?;
         let items = root.iter().flat_map(|root| root.old_ranks());
         let ranks = items.map(|item| self.names.get(item as usize).as_bytes().into()).zip(0..).collect();

@@ -91,7 +91,9 @@ impl CutoffSink<'_> {
 }
 
 impl Sink for CutoffSink<'_> {
-    const COMMON_FIRST: bool = true;
+    fn wants_common_first(&self) -> bool {
+        true
+    }
 
     #[inline]
     fn group(&mut self, group: Group) -> Result<()> {
@@ -155,7 +157,9 @@ impl<'a> Gauge<'a> {
 }
 
 impl Sink for Gauge<'_> {
-    const COMMON_FIRST: bool = true;
+    fn wants_common_first(&self) -> bool {
+        true
+    }
 
     #[inline]
     fn group(&mut self, group: Group) -> Result<()> {

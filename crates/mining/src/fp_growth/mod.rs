@@ -12,10 +12,10 @@ mod visit;
 mod worker;
 
 pub use generators::Candidates;
-pub use outer::{Aim, OuterNode, Outlet};
+pub use outer::{Aim, OuterNode};
 pub use search::{Form, Goal, Required, Search, Tuning};
 
-use crate::report::Sink;
+use crate::report::{Sink, Vectored};
 use crate::scheduler::Scheduler;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
@@ -27,8 +27,10 @@ impl Search<'_> {
         let mut first = new_sink()?;
         let Some(root) = root::first_base(self, &mut first, work)? else { return Ok(vec![first]) };
         let scheduler = Scheduler::new(root, work);
-        let mut sinks =
-            work.map(0..work.threads(), |_| GrowthWorker::new(self, &scheduler, new_sink()?, work).run())?;
+        let mut sinks = work.map(0..work.threads(), |_| {
+            let mut own = Vectored { sink: new_sink()?, vector: self.tuning.vector };
+            GrowthWorker::new(self, &scheduler, &mut own, work).run().map(|()| own.sink)
+        })?;
         sinks.push(first);
         Ok(sinks)
     }

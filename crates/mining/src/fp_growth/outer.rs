@@ -8,14 +8,11 @@ use super::base::{ConditionalBase, CostModel, Extension, FrequentExtensions};
 use super::search::{Goal, Search, Tuning};
 use super::visit::visit;
 use super::worker::GrowthWorker;
-use crate::report::{Group, Lengths, Prefix};
+use crate::report::{Lengths, Prefix, Sink};
 use crate::rows::Rows;
 use crate::scheduler::{Scheduler, Subtree};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
-
-/// Where the itemsets go.
-pub type Outlet<'a> = &'a mut (dyn FnMut(Group) -> Result<()> + Send);
 
 /// What is searched for.
 #[derive(Clone, Copy)]
@@ -42,7 +39,7 @@ impl OuterNode {
         aim: Aim,
         counts: &[u32],
         transactions: u32,
-        outlet: Outlet,
+        sink: &mut dyn Sink,
         work: &Work,
     ) -> Result<Option<Self>> {
         if transactions < aim.min_count {
@@ -51,18 +48,24 @@ impl OuterNode {
         let extensions = counts.iter().zip(0..).map(|(&count, item)| Extension { item, count, rank: item });
         let frequent = Buffer::collect(work.account(), extensions.filter(|it| it.count >= aim.min_count))?;
         let frequent = FrequentExtensions::of_candidates(frequent);
-        Self::reach(aim, Prefix::default(), transactions, frequent, outlet, work)
+        Self::reach(aim, Prefix::default(), transactions, frequent, sink, work)
     }
 
     /// Adds the candidate at `rank`, in whose rows the ranks have these `counts`. It reports as [`Self::root`] does.
-    pub fn child(&self, rank: usize, counts: &[u32], outlet: Outlet, work: &Work) -> Result<Option<Self>> {
+    pub fn child(
+        &self,
+        rank: usize,
+        counts: &[u32],
+        sink: &mut dyn Sink,
+        work: &Work,
+    ) -> Result<Option<Self>> {
         let end = if self.aim.goal.keeps_eliminated() { self.extensions.len() } else { rank + 1 };
         let mut frequent = FrequentExtensions::new(work.account());
         let filter = frequent.filter(&self.extensions[..end], rank..rank + 1, self.aim.min_count)?;
         filter.keep_frequent(|other| counts[other]);
         let (mut prefix, added) = (self.prefix.unread_copy(), self.extensions[rank]);
         prefix.items.push(added.item);
-        Self::reach(self.aim, prefix, added.count, frequent, outlet, work)
+        Self::reach(self.aim, prefix, added.count, frequent, sink, work)
     }
 
     fn reach(
@@ -70,10 +73,10 @@ impl OuterNode {
         mut prefix: Prefix,
         count: u32,
         mut frequent: FrequentExtensions,
-        mut outlet: Outlet,
+        sink: &mut dyn Sink,
         work: &Work,
     ) -> Result<Option<Self>> {
-        if !visit(aim.goal, aim.lengths, &mut prefix, count, &mut frequent, &mut outlet)? {
+        if !visit(aim.goal, aim.lengths, &mut prefix, count, &mut frequent, sink)? {
             return Ok(None);
         }
         let extensions = Buffer::collect(work.account(), frequent.by_rank().iter().copied())?;
@@ -97,7 +100,7 @@ impl OuterNode {
 
     /// Reports the results of some `branches`, in ascending order, on this thread. `rows` are of ranks, and are
     /// all that hold any of those.
-    pub fn mine(&self, branches: &[u32], rows: &Rows, outlet: Outlet, work: &Work) -> Result<()> {
+    pub fn mine(&self, branches: &[u32], rows: &Rows, sink: &mut dyn Sink, work: &Work) -> Result<()> {
         let (work, Aim { goal, min_count, lengths }) = (&work.alone(), self.aim);
         let counts = Buffer::collect(work.account(), self.extensions.iter().map(|it| it.count))?;
         let tuning = Tuning::default();
@@ -111,6 +114,6 @@ impl OuterNode {
         let mut base = ConditionalBase::root(rows, &mut frequent, cost, work)?;
         base.keep_branches(branches);
         let root = Subtree { prefix: self.prefix.unread_copy(), branches: base.branches(), base, share: 1.0 };
-        GrowthWorker::new(&search, &Scheduler::new(root, work), outlet, work).run().map(drop)
+        GrowthWorker::new(&search, &Scheduler::new(root, work), sink, work).run()
     }
 }

@@ -11,7 +11,7 @@ use basketry_base::error::Result;
 /// Reports what needs no base, and builds the first one if anything is left to find.
 pub fn first_base(
     search: &Search,
-    sink: &mut impl Sink,
+    sink: &mut dyn Sink,
     work: &Work,
 ) -> Result<Option<Subtree<ConditionalBase>>> {
     let (holding, holding_counts);

@@ -14,7 +14,7 @@ pub fn visit(
     prefix: &mut Prefix,
     count: u32,
     frequent: &mut FrequentExtensions,
-    sink: &mut impl Sink,
+    sink: &mut dyn Sink,
 ) -> Result<bool> {
     // LCM's test: an eliminated item that is in every row here is in the closure of everything below,
     // yet cannot be added. So nothing below is closed, and nothing is maximal either.

@@ -4,18 +4,21 @@ use super::base::{ConditionalBase, CostModel, FrequentExtensions, Scratch};
 use super::search::{Goal, Search};
 use super::visit::visit;
 use crate::recursion::with_stack;
-use crate::report::{Prefix, Sink, SubsetTable};
+use crate::report::{Prefix, Sink, SubsetTable, Tier};
 use crate::scheduler::{Pacer, Scheduler, Subtree};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use std::ops::Range;
 
 /// One thread's depth-first walk.
-pub struct GrowthWorker<'a, S> {
+pub struct GrowthWorker<'a> {
     search: &'a Search<'a>,
     scheduler: &'a Scheduler<'a, ConditionalBase>,
     work: &'a Work,
-    sink: S,
+    sink: &'a mut dyn Sink,
+    is_common_first: bool,
+    /// The sink's, as it was when the present branch began.
+    floor: Tier,
     prefix: Prefix,
     frequent: FrequentExtensions,
     scratch: Scratch<'a>,
@@ -30,19 +33,35 @@ pub struct GrowthWorker<'a, S> {
     pacer: Pacer,
 }
 
-impl<'a, S: Sink> GrowthWorker<'a, S> {
+impl<'a> GrowthWorker<'a> {
     pub fn new(
         search: &'a Search<'a>,
         scheduler: &'a Scheduler<'a, ConditionalBase>,
-        sink: S,
+        sink: &'a mut dyn Sink,
         work: &'a Work,
     ) -> Self {
         let (prefix, table, spare, depth, share, pacer) = Default::default();
         let (frequent, scratch) = (FrequentExtensions::new(work.account()), Scratch::new(search, work));
-        Self { search, scheduler, work, sink, prefix, frequent, scratch, table, spare, depth, share, pacer }
+        let (is_common_first, floor) = (sink.wants_common_first(), sink.floor());
+        Self {
+            search,
+            scheduler,
+            work,
+            sink,
+            is_common_first,
+            floor,
+            prefix,
+            frequent,
+            scratch,
+            table,
+            spare,
+            depth,
+            share,
+            pacer,
+        }
     }
 
-    pub fn run(mut self) -> Result<S> {
+    pub fn run(mut self) -> Result<()> {
         let _table_and_stack = self.work.account().reserve(256 << 10)?;
         while let Some(mut task) = self.scheduler.take() {
             (self.prefix, self.share) = (task.subtree.prefix.unread_copy(), task.share);
@@ -50,7 +69,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
                 .map_err(|error| self.scheduler.fail(error))?;
             task.share = self.share;
         }
-        Ok(self.sink)
+        Ok(())
     }
 
     /// Walks the branches of a base, unless another thread needs some of them.
@@ -80,12 +99,13 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
                     if self.scheduler.needs_work(self.depth, branches.end - branch) {
                         return Ok(branch);
                     }
-                    let rank = if S::COMMON_FIRST {
+                    let rank = if self.is_common_first {
                         base.candidates() - base.branches() + branch
                     } else {
                         base.candidates() - 1 - branch
                     };
                     self.pacer.spend(effort, || self.scheduler.check())?;
+                    self.floor = self.sink.floor();
                     // The leading candidates share one branch, which has the rank of the last of them.
                     if rank >= leading || self.search.goal == Goal::Maximal {
                         self.extend(base, if rank >= leading { rank } else { 0 }..rank + 1)?;
@@ -137,7 +157,7 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
             };
             count = base.count_extensions(ranks.clone(), min_count, &mut self.scratch, &mut self.frequent)?;
         }
-        if !visit(goal, lengths, &mut self.prefix, count, &mut self.frequent, &mut self.sink)? {
+        if !visit(goal, lengths, &mut self.prefix, count, &mut self.frequent, self.sink)? {
             return Ok(());
         }
         let mut child =
@@ -151,6 +171,6 @@ impl<'a, S: Sink> GrowthWorker<'a, S> {
 
     #[inline(always)]
     fn min_count(&self, length: usize) -> u32 {
-        self.search.min_count.max(self.sink.floor().min_count(length))
+        self.search.min_count.max(self.floor.min_count(length))
     }
 }

@@ -10,4 +10,5 @@ pub use counts::LengthCounts;
 pub use group::{Group, Lengths, Tier, binomial};
 pub use prefix::{Prefix, Stack};
 pub use sink::Sink;
+pub(crate) use sink::Vectored;
 pub use subset_table::SubsetTable;

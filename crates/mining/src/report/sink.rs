@@ -3,13 +3,16 @@
 use super::group::{Group, Lengths, Tier};
 use super::prefix::Prefix;
 use super::subset_table::SubsetTable;
+use crate::vector::Vector;
 use basketry_base::error::Result;
 
 /// Takes the results of one thread. The search knows nothing else about reporting.
 pub trait Sink: Send {
     /// Whether common items should be tried first, which raises a floor soonest. Otherwise rare ones
     /// are: the largest groups lie there, so a result that is far too large shows at once.
-    const COMMON_FIRST: bool = false;
+    fn wants_common_first(&self) -> bool {
+        false
+    }
 
     fn group(&mut self, group: Group) -> Result<()>;
 
@@ -47,5 +50,36 @@ impl<F: FnMut(Group) -> Result<()> + Send> Sink for F {
     #[inline]
     fn group(&mut self, group: Group) -> Result<()> {
         self(group)
+    }
+}
+
+/// A sink for a search that takes any, as `dyn Sink`. The search is then compiled once and not once for each sink,
+/// and this keeps the sink's own code compiled for the vector level.
+pub(crate) struct Vectored<S> {
+    pub sink: S,
+    pub vector: Vector,
+}
+
+impl<S: Sink> Sink for Vectored<S> {
+    fn wants_common_first(&self) -> bool {
+        self.sink.wants_common_first()
+    }
+
+    fn group(&mut self, group: Group) -> Result<()> {
+        self.vector.run(
+            #[inline(always)]
+            || self.sink.group(group),
+        )
+    }
+
+    fn table(&mut self, prefix: &mut Prefix, table: &SubsetTable, lengths: Lengths) -> Result<()> {
+        self.vector.run(
+            #[inline(always)]
+            || self.sink.table(prefix, table, lengths),
+        )
+    }
+
+    fn floor(&self) -> Tier {
+        self.sink.floor()
     }
 }

@@ -11,7 +11,6 @@ mod bounds;
 mod dense_rows;
 mod extensions;
 mod perfect;
-
 mod reporter;
 mod root;
 mod row_heads;
@@ -31,12 +30,16 @@ use worker::UtilityWorker;
 impl UtilitySearch<'_> {
     /// Reports every result once, to one of the sinks that `new_sink` makes, one for each thread.
     pub fn run<S: Sink>(&self, work: &Work, new_sink: impl Fn() -> Result<S> + Sync) -> Result<Vec<S>> {
-        let mut first = Reporter::new(self, new_sink()?);
-        let Some(root) = root::first_base(self, &mut first, work)? else { return Ok(vec![first.sink]) };
+        let mut first = new_sink()?;
+        let Some(root) = root::first_base(self, &mut Reporter::new(self, &mut first), work)? else {
+            return Ok(vec![first]);
+        };
         let scheduler = Scheduler::new(root, work);
         // The first sink goes on to a thread, since the single items may already have raised its floor.
-        let others = (1..work.threads()).map(|_| Ok(Reporter::new(self, new_sink()?)));
-        let reporters = std::iter::once(Ok(first)).chain(others).collect::<Result<Vec<_>>>()?;
-        work.map(reporters, |reporter| UtilityWorker::new(&scheduler, reporter, work).run())
+        let others = (1..work.threads()).map(|_| new_sink());
+        let sinks = std::iter::once(Ok(first)).chain(others).collect::<Result<Vec<_>>>()?;
+        work.map(sinks, |mut sink| {
+            UtilityWorker::new(&scheduler, Reporter::new(self, &mut sink), work).run().map(|()| sink)
+        })
     }
 }

@@ -3,7 +3,7 @@
 
 use super::extensions::ValuedExtensions;
 use super::reporter::Reporter;
-use crate::report::{Lengths, Sink};
+use crate::report::Lengths;
 use crate::rows::Item;
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
@@ -65,7 +65,7 @@ impl PerfectExtensions {
     pub fn report_from(
         &self,
         first: usize,
-        reporter: &mut Reporter<impl Sink>,
+        reporter: &mut Reporter,
         taken: &mut Buffer<usize>,
         mut pace: impl FnMut() -> Result<()>,
     ) -> Result<()> {

@@ -5,14 +5,14 @@ use super::search::{Demands, UtilitySearch};
 use crate::report::{Lengths, Prefix, Sink};
 use basketry_base::error::Result;
 
-pub struct Reporter<'a, S> {
+pub struct Reporter<'a> {
     search: &'a UtilitySearch<'a>,
-    pub sink: S,
+    sink: &'a mut dyn Sink,
     pub prefix: Prefix,
 }
 
-impl<'a, S: Sink> Reporter<'a, S> {
-    pub fn new(search: &'a UtilitySearch<'a>, sink: S) -> Self {
+impl<'a> Reporter<'a> {
+    pub fn new(search: &'a UtilitySearch<'a>, sink: &'a mut dyn Sink) -> Self {
         Self { search, sink, prefix: Prefix::default() }
     }
 

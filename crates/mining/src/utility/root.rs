@@ -8,7 +8,6 @@ use super::row_heads::BranchRows;
 use super::search::{Demands, UtilitySearch};
 use super::sparse_rows::{SparseRows, ValuedCell};
 use crate::rank_map::RankMap;
-use crate::report::Sink;
 use crate::scheduler::Subtree;
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
@@ -17,7 +16,7 @@ use std::ops::Range;
 /// Reports what needs no base, and builds the first one if anything is left to find.
 pub fn first_base(
     search: &UtilitySearch,
-    reporter: &mut Reporter<impl Sink>,
+    reporter: &mut Reporter,
     work: &Work,
 ) -> Result<Option<Subtree<UtilityBase>>> {
     assert_eq!(search.values.len(), search.rows.occurrences());

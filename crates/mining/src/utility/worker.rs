@@ -4,17 +4,16 @@ use super::base::{UtilityBase, UtilityBranch, UtilityScratch};
 use super::extensions::ValuedExtensions;
 use super::reporter::Reporter;
 use crate::recursion::with_stack;
-use crate::report::Sink;
 use crate::scheduler::{Pacer, Scheduler, Subtree};
 use basketry_base::budget::{Buffer, Work};
 use basketry_base::error::Result;
 use std::ops::Range;
 
 /// One thread's depth-first walk.
-pub struct UtilityWorker<'a, S> {
+pub struct UtilityWorker<'a> {
     scheduler: &'a Scheduler<'a, UtilityBase>,
     work: &'a Work,
-    reporter: Reporter<'a, S>,
+    reporter: Reporter<'a>,
     extensions: ValuedExtensions,
     scratch: UtilityScratch<'a>,
     /// The perfect extensions that are in the prefix.
@@ -27,8 +26,8 @@ pub struct UtilityWorker<'a, S> {
     pacer: Pacer,
 }
 
-impl<'a, S: Sink> UtilityWorker<'a, S> {
-    pub fn new(scheduler: &'a Scheduler<'a, UtilityBase>, reporter: Reporter<'a, S>, work: &'a Work) -> Self {
+impl<'a> UtilityWorker<'a> {
+    pub fn new(scheduler: &'a Scheduler<'a, UtilityBase>, reporter: Reporter<'a>, work: &'a Work) -> Self {
         let account = work.account();
         Self {
             scheduler,
@@ -43,14 +42,14 @@ impl<'a, S: Sink> UtilityWorker<'a, S> {
         }
     }
 
-    pub fn run(mut self) -> Result<S> {
+    pub fn run(mut self) -> Result<()> {
         while let Some(mut task) = self.scheduler.take() {
             (self.reporter.prefix, self.share) = (task.subtree.prefix.unread_copy(), task.share);
             let walked = self.walk(&task.subtree.base, task.branch..task.branch + 1, 0);
             walked.map_err(|error| self.scheduler.fail(error))?;
             task.share = self.share;
         }
-        Ok(self.reporter.sink)
+        Ok(())
     }
 
     /// Walks some `branches` of a base that lies `depth` steps below the task. Gives the branch at which
