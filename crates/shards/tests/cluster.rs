@@ -28,7 +28,7 @@ fn partitions(baskets: &[Basket], parts: usize, random: &mut fastrand::Rng) -> V
             let mut names = Vec::from_iter(
                 (0..WIDTH).filter(|at| basket >> at & 1 == 1).map(|at| Some(format!("i{at}"))),
             );
-            names.extend(names.first().cloned().filter(|_| random.bool()));
+            names.extend(names.first().cloned().filter(|_| basket % 3 == 0));
             names.extend(random.bool().then_some(None));
             random.shuffle(&mut names);
             lists.append_value(names);
