@@ -1,6 +1,6 @@
 //! `a b (12)` and `a b => c (12, 0.857143)`, with the items in any order.
 
-use super::text::{Labels, Memo, Pen, Piece, Spelling, Text, quoted};
+use super::text::{Labels, Pen, Spelling, Text, quoted};
 use basketry_base::budget::Account;
 use basketry_base::error::Result;
 use basketry_engine::dataset::Texts;
@@ -10,9 +10,7 @@ use basketry_mining::{Group, Prefix, Stack, SubsetTable};
 pub struct Fimi<'a> {
     labels: Labels<'a>,
     spelling: Spelling,
-    /// For each count, `(12)` and the end of the line.
-    endings: Memo,
-    /// The length of each line of the group being written.
+    /// The length of each line of the group or the run that is being written.
     lengths: Vec<u32>,
     /// The text of each cell in a run of a table, and where each starts.
     cells: Text,
@@ -24,22 +22,28 @@ fn spell(name: &str) -> String {
     if name == "=>" || name.contains(is_special) { quoted(name) + " " } else { format!("{name} ") }
 }
 
+/// The most bytes that [`end_line`] writes.
+const ENDING: usize = 13;
+
 #[inline(always)]
-fn ending(endings: &mut Memo, count: u32) -> Result<Piece<'_>> {
-    endings.get(count, |text| text.push(format!("({count})\n")))
+fn end_line(pen: &mut Pen, count: u32) {
+    pen.put("(");
+    pen.count(count);
+    pen.put(")\n");
 }
 
 impl<'a> Fimi<'a> {
     /// The most itemsets that [`Self::group`] takes at once.
     pub const GROUP: usize = 256;
+    /// The most optional items that [`Self::run`] takes.
+    pub const RUN_OPTIONAL: usize = 4;
 
     pub fn new(names: &'a Texts, rows: usize, account: &Account) -> Result<Self> {
         let labels = Labels::new(names, spell, rows, account)?;
         Ok(Self {
             labels,
             spelling: Spelling::new(account)?,
-            endings: Memo::new(rows.min(1 << 15), account)?,
-            lengths: vec![0; Self::GROUP],
+            lengths: vec![0; Self::GROUP.max(64 << Self::RUN_OPTIONAL)],
             cells: Text::new(account),
             cell_starts: [0; 65],
         })
@@ -49,13 +53,13 @@ impl<'a> Fimi<'a> {
     fn line(&mut self, items: &mut Stack, count: u32, out: &mut Text) -> Result<()> {
         let unchanged = items.take_unchanged();
         self.spelling.update(items, unchanged, &mut self.labels)?;
-        let (items, ending) = (self.spelling.whole(), ending(&mut self.endings, count)?);
+        let items = self.spelling.whole();
         out.write(
-            items.len + ending.len,
+            items.len + ENDING,
             #[inline(always)]
             |pen| {
                 pen.paste::<64>(items);
-                pen.paste::<16>(ending);
+                end_line(pen, count);
             },
         )
     }
@@ -68,7 +72,8 @@ impl<'a> Fimi<'a> {
         }
         let first = out.len();
         self.line(&mut group.prefix.items, count, out)?;
-        self.double(&group.prefix.optional, first, out)
+        self.lengths[0] = (out.len() - first) as u32;
+        self.double(&group.prefix.optional, 1, first, out)
     }
 
     #[inline(never)]
@@ -109,33 +114,31 @@ impl<'a> Fimi<'a> {
     ) -> Result<()> {
         let unchanged = prefix.items.take_unchanged();
         self.spelling.update(&prefix.items, unchanged, &mut self.labels)?;
-        while results != 0 {
-            let (cell, first) = (results.trailing_zeros() as usize % 64, out.len());
-            results &= results - 1;
-            let own =
-                self.cells.piece(self.cell_starts[cell], self.cell_starts[cell + 1] - self.cell_starts[cell]);
-            let (shared, ending) = (self.spelling.whole(), ending(&mut self.endings, counts[cell])?);
-            out.write(
-                shared.len + own.len + ending.len,
-                #[inline(always)]
-                |pen| {
+        let (shared, first, lines) = (self.spelling.whole(), out.len(), results.count_ones() as usize);
+        let (cells, starts, lengths) = (&self.cells, &self.cell_starts, &mut self.lengths[..lines]);
+        out.write(
+            lines * (shared.len + ENDING) + cells.len(),
+            #[inline(always)]
+            |pen| {
+                for length in lengths {
+                    let (cell, start) = (results.trailing_zeros() as usize % 64, pen.at);
+                    results &= results - 1;
                     pen.paste::<64>(shared);
-                    pen.paste::<32>(own);
-                    pen.paste::<16>(ending);
-                },
-            )?;
-            self.double(&prefix.optional, first, out)?;
-        }
-        Ok(())
+                    pen.paste::<32>(cells.piece(starts[cell], starts[cell + 1] - starts[cell]));
+                    end_line(pen, counts[cell]);
+                    *length = (pen.at - start) as u32;
+                }
+            },
+        )?;
+        self.double(&prefix.optional, lines, first, out)
     }
 
-    /// Each optional item doubles the lines from `first` on: it goes before a copy of every one of them.
+    /// Each optional item doubles the `lines` from `first` on: it goes before a copy of every one of them.
     #[inline(always)]
-    fn double(&mut self, optional: &[u32], first: usize, out: &mut Text) -> Result<()> {
-        self.lengths[0] = (out.len() - first) as u32;
+    fn double(&mut self, optional: &[u32], lines: usize, first: usize, out: &mut Text) -> Result<()> {
         for (done, &item) in optional.iter().enumerate() {
             let label = self.labels.get(item)?;
-            let (old, new) = self.lengths.split_at_mut(1 << done);
+            let (old, new) = self.lengths.split_at_mut(lines << done);
             out.write(
                 out.len() - first + label.len * old.len(),
                 #[inline(always)]
@@ -156,9 +159,9 @@ impl<'a> Fimi<'a> {
     pub fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split], out: &mut Text) -> Result<()> {
         let unchanged = items.take_unchanged();
         self.spelling.update(items, unchanged, &mut self.labels)?;
-        let (spelling, ending) = (&self.spelling, ending(&mut self.endings, count)?);
+        let spelling = &self.spelling;
         out.write(
-            splits.len() * (spelling.whole().len + ending.len + 16),
+            splits.len() * (spelling.whole().len + ENDING + 16),
             #[inline(always)]
             |pen| {
                 for split in splits {
@@ -169,8 +172,8 @@ impl<'a> Fimi<'a> {
                         #[inline(always)]
                         |pen| pen.put("=> "),
                     );
-                    pen.paste::<16>(ending);
-                    pen.erase(2);
+                    pen.put("(");
+                    pen.count(count);
                     pen.put(", ");
                     six_places(pen, count, split.antecedent_count);
                     pen.put(")\n");

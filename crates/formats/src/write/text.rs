@@ -111,6 +111,27 @@ impl Pen<'_> {
         self.at += len;
     }
 
+    /// Writes a number of up to eight digits with no branch on their number, which varies from line to line.
+    #[inline(always)]
+    pub fn count(&mut self, count: u32) {
+        /// The four digits of each number below 10,000, a byte each and the first one lowest.
+        static DIGITS: [u32; 10_000] = {
+            let (mut digits, mut n) = ([0; 10_000], 0u32);
+            while n < 10_000 {
+                digits[n as usize] = (n / 1000) | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;
+                n += 1;
+            }
+            digits
+        };
+        let Some(&high) = DIGITS.get(count as usize / 10_000) else {
+            return self.put(itoa::Buffer::new().format(count));
+        };
+        let digits = u64::from(high) | u64::from(DIGITS[count as usize % 10_000]) << 32;
+        let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+        self.put(((digits >> (8 * zeros)) | u64::from_le_bytes([b'0'; 8])).to_le_bytes());
+        self.erase(zeros);
+    }
+
     /// Takes back the last `len` bytes, such as the separator after a list's last item.
     #[inline(always)]
     pub fn erase(&mut self, len: usize) {

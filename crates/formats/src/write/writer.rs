@@ -104,8 +104,8 @@ impl Sink for Writer<'_> {
     #[inline(always)]
     fn table(&mut self, prefix: &mut Prefix, table: &SubsetTable, lengths: Lengths) -> Result<()> {
         // Spelling the runs' items pays only for more than a few results.
-        let is_plain =
-            prefix.optional.len() <= 4 && table.whole_size(prefix, lengths).is_some_and(|rows| rows > 32);
+        let is_plain = prefix.optional.len() <= Fimi::RUN_OPTIONAL
+            && table.whole_size(prefix, lengths).is_some_and(|rows| rows > 32);
         let (Style::Fimi(fimi), true) = (&mut self.style, is_plain) else {
             return table.each(
                 prefix,

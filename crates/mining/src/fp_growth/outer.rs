@@ -4,7 +4,7 @@
 //! those rows for a few branches can [mine](OuterNode::mine) them alone. If even one branch has too many rows,
 //! counting their items gives a [child](OuterNode::child), whose branches are smaller.
 
-use super::base::{ConditionalBase, CostModel, Extension, FrequentExtensions};
+use super::base::{ConditionalBase, CostModel, Extension, Extensions, FrequencyFilter, FrequentExtensions};
 use super::search::{Goal, Search, Tuning};
 use super::visit::visit;
 use super::worker::GrowthWorker;
@@ -61,7 +61,8 @@ impl OuterNode {
     ) -> Result<Option<Self>> {
         let end = if self.aim.goal.keeps_eliminated() { self.extensions.len() } else { rank + 1 };
         let mut frequent = FrequentExtensions::new(work.account());
-        let filter = frequent.filter(&self.extensions[..end], rank..rank + 1, self.aim.min_count)?;
+        let filter =
+            FrequencyFilter::new(&mut frequent, &self.extensions[..end], rank..rank + 1, self.aim.min_count)?;
         filter.keep_frequent(|other| counts[other]);
         let (mut prefix, added) = (self.prefix.unread_copy(), self.extensions[rank]);
         prefix.items.push(added.item);
@@ -79,8 +80,9 @@ impl OuterNode {
         if !visit(aim.goal, aim.lengths, &mut prefix, count, &mut frequent, sink)? {
             return Ok(None);
         }
-        let extensions = Buffer::collect(work.account(), frequent.by_rank().iter().copied())?;
-        Ok(Some(Self { aim, prefix, count, extensions, candidates: frequent.candidates().len() }))
+        let mut extensions = Buffer::new(work.account());
+        frequent.by_rank(&mut extensions)?;
+        Ok(Some(Self { aim, prefix, count, extensions, candidates: frequent.candidate_count() }))
     }
 
     /// How many branches there are: one for each of the first ranks.

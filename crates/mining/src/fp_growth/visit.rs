@@ -1,6 +1,6 @@
 //! What each goal does with an itemset that the search has reached.
 
-use super::base::FrequentExtensions;
+use super::base::Extensions;
 use super::search::Goal;
 use crate::report::{Group, Lengths, Prefix, Sink};
 use basketry_base::error::Result;
@@ -13,12 +13,12 @@ pub fn visit(
     lengths: Lengths,
     prefix: &mut Prefix,
     count: u32,
-    frequent: &mut FrequentExtensions,
+    frequent: &mut impl Extensions,
     sink: &mut dyn Sink,
 ) -> Result<bool> {
     // LCM's test: an eliminated item that is in every row here is in the closure of everything below,
     // yet cannot be added. So nothing below is closed, and nothing is maximal either.
-    if frequent.eliminated().iter().any(|other| other.count == count) {
+    if frequent.has_perfect_eliminated(count) {
         return Ok(false);
     }
     frequent.remove_perfect(count, |item| match goal {
@@ -26,25 +26,23 @@ pub fn visit(
         Goal::Closed | Goal::Maximal => prefix.items.push(item),
         Goal::Candidates => {}
     });
-    let is_result =
-        goal != Goal::Maximal || (frequent.candidates().is_empty() && frequent.eliminated().is_empty());
+    let candidates = frequent.candidate_count();
+    let is_result = goal != Goal::Maximal || (candidates == 0 && !frequent.has_eliminated());
     if is_result && let Some(group) = Group::new(prefix, count, lengths) {
         sink.group(group)?;
     }
-    let (fixed, candidates) = (prefix.items.len(), frequent.candidates());
-    if candidates.is_empty()
-        || fixed >= lengths.most
-        || fixed + prefix.optional.len() + candidates.len() < lengths.least
+    let fixed = prefix.items.len();
+    if candidates == 0 || fixed >= lengths.most || fixed + prefix.optional.len() + candidates < lengths.least
     {
         return Ok(false);
     }
-    if goal.keeps_eliminated() || (candidates.len() > 1 && fixed + 1 < lengths.most) {
+    if goal.keeps_eliminated() || (candidates > 1 && fixed + 1 < lengths.most) {
         return Ok(true);
     }
     // Only one more item can be added, so the counts of the extensions are all the results.
-    for leaf in candidates {
-        prefix.items.push(leaf.item);
-        if let Some(group) = Group::new(prefix, leaf.count, lengths) {
+    for (item, count) in frequent.counted_candidates() {
+        prefix.items.push(item);
+        if let Some(group) = Group::new(prefix, count, lengths) {
             sink.group(group)?;
         }
         prefix.items.truncate(fixed);

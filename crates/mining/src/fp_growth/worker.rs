@@ -1,11 +1,12 @@
 //! The recursion of FP-Growth, written once for every goal and every form of base.
 
-use super::base::{ConditionalBase, CostModel, FrequentExtensions, Scratch};
-use super::search::{Goal, Search};
+use super::base::{ConditionalBase, CostModel, FrequentExtensions, Scratch, SquareNode};
+use super::search::{Goal, Search, Tuning};
 use super::visit::visit;
 use crate::recursion::with_stack;
 use crate::report::{Prefix, Sink, SubsetTable, Tier};
 use crate::scheduler::{Pacer, Scheduler, Subtree};
+use crate::vector::ones;
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use std::ops::Range;
@@ -142,19 +143,9 @@ impl<'a> GrowthWorker<'a> {
         extensions.iter().for_each(|extension| self.prefix.items.push(extension.item));
         let length = self.prefix.items.len();
         let mut count = extensions[0].count;
-        let longest = length + self.prefix.optional.len() + ranks.start;
-        if count < self.min_count(length) || length > lengths.most || longest < lengths.least {
-            return Ok(());
-        }
+        let Some(min_count) = self.extension_threshold(count, ranks.start) else { return Ok(()) };
         self.frequent.clear();
         if goal.keeps_eliminated() || (ranks.start > 0 && length < lengths.most) {
-            // However high the sink's floor is, maximality is judged at the user's threshold, and
-            // closedness by the items that have the prefix's own count.
-            let min_count = if goal == Goal::Maximal {
-                self.search.min_count
-            } else {
-                self.min_count(length + 1).min(count)
-            };
             count = base.count_extensions(ranks.clone(), min_count, &mut self.scratch, &mut self.frequent)?;
         }
         if !visit(goal, lengths, &mut self.prefix, count, &mut self.frequent, self.sink)? {
@@ -166,7 +157,52 @@ impl<'a> GrowthWorker<'a> {
         let cost =
             CostModel { search: self.search, count, min_count, room: lengths.most - self.prefix.items.len() };
         child.project(base, &mut self.frequent, cost, &mut self.scratch)?;
+        // The base just below a task stays one that can be handed to other threads.
+        if let Some(square) = child.square().filter(|_| self.depth > 0) {
+            self.walk_square(&square.top())?;
+            self.spare.push(child);
+            return Ok(());
+        }
         if self.depth % 16 == 15 { with_stack(|| self.explore(child)) } else { self.explore(child) }
+    }
+
+    /// The same walk below a node of a square, which is at most 64 steps deep.
+    fn walk_square(&mut self, node: &SquareNode) -> Result<()> {
+        let Search { goal, lengths, tuning: Tuning { vector, .. }, .. } = *self.search;
+        let (items, optional) = (self.prefix.items.len(), self.prefix.optional.len());
+        vector.run(
+            #[inline(always)]
+            || {
+                self.pacer.spend(256, || self.scheduler.check())?;
+                self.floor = self.sink.floor();
+                for (earlier, rank) in ones(node.candidates).enumerate() {
+                    let (item, count) = node.counted(rank);
+                    self.prefix.items.push(item);
+                    if let Some(min_count) = self.extension_threshold(count, earlier) {
+                        let mut branch = node.branch(rank, min_count, goal.keeps_eliminated(), vector);
+                        if visit(goal, lengths, &mut self.prefix, count, &mut branch, self.sink)? {
+                            self.walk_square(&branch)?;
+                        }
+                    }
+                    self.prefix.items.truncate(items);
+                    self.prefix.optional.truncate(optional);
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// The count that an item needs to matter beside the prefix, which `count` rows hold and some `candidates` may
+    /// extend. It is none if neither the prefix nor anything below it is wanted.
+    #[inline(always)]
+    fn extension_threshold(&self, count: u32, candidates: usize) -> Option<u32> {
+        let (Search { goal, lengths, min_count, .. }, length) = (*self.search, self.prefix.items.len());
+        let longest = length + self.prefix.optional.len() + candidates;
+        let is_wanted = count >= self.min_count(length) && length <= lengths.most && longest >= lengths.least;
+        // However high the sink's floor is, maximality is judged at the user's threshold, and
+        // closedness by the items that have the prefix's own count.
+        is_wanted
+            .then(|| if goal == Goal::Maximal { min_count } else { self.min_count(length + 1).min(count) })
     }
 
     #[inline(always)]

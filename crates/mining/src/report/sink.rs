@@ -65,10 +65,15 @@ impl<S: Sink> Sink for Vectored<S> {
         self.sink.wants_common_first()
     }
 
-    fn group(&mut self, group: Group) -> Result<()> {
+    fn group(&mut self, mut group: Group) -> Result<()> {
+        // Reading the group field by field, as it was just written, is far quicker than moving it whole.
+        let group = &mut group;
         self.vector.run(
             #[inline(always)]
-            || self.sink.group(group),
+            || {
+                let lengths = Lengths { least: group.lengths.least, most: group.lengths.most };
+                self.sink.group(Group { prefix: group.prefix, count: group.count, lengths })
+            },
         )
     }
 

@@ -57,21 +57,31 @@ fn to_front(values: __m256i, lanes: u32) -> __m256i {
     _mm256_permutevar8x32_epi32(values, load(&TO_FRONT[lanes as u8 as usize]))
 }
 
+/// How many rows before its turn a row is fetched from memory.
+const AHEAD: usize = 32;
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn fetch_row(cells: &[u32], starts: &[u32], row: usize) {
+    if let Some(&start) = starts.get(row) {
+        let row = cells.as_ptr().wrapping_add(start as usize);
+        _mm_prefetch::<_MM_HINT_T0>(row.cast());
+        _mm_prefetch::<_MM_HINT_T0>(row.wrapping_add(15).cast());
+    }
+}
+
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
     // As a signed number `END` is -1, so it is below any bound, and no rank has its sign.
     let (below, mut written) = (_mm256_set1_epi32(below as i32), 0);
     const { assert!(END as i32 == -1) };
+    (0..starts.len().min(AHEAD)).for_each(|row| fetch_row(cells, starts, row));
     for (done, &start) in starts.iter().enumerate() {
         if into.len() - written < room {
             return (done, written);
         }
-        if let Some(&ahead) = starts.get(done + 12) {
-            let row = cells.as_ptr().wrapping_add(ahead as usize);
-            _mm_prefetch::<_MM_HINT_T0>(row.cast());
-            _mm_prefetch::<_MM_HINT_T0>(row.wrapping_add(15).cast());
-        }
+        fetch_row(cells, starts, done + AHEAD);
         let mut at = start as usize;
         loop {
             let (first, second) = (load(&cells[at..]), load(&cells[at + 8..]));
@@ -195,20 +205,24 @@ pub fn permute(masks: &mut [u64], sources: &[u8]) {
     }
 }
 
+/// The bits that are set in each byte, by looking up its nibbles.
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn ones_by_byte(bytes: __m256i) -> __m256i {
+    let ones: __m256i = cast(std::array::from_fn::<u8, 32, _>(|value| (value % 16).count_ones() as u8));
+    let look_up = |bytes| _mm256_shuffle_epi8(ones, _mm256_and_si256(bytes, _mm256_set1_epi8(15)));
+    _mm256_add_epi8(look_up(bytes), look_up(_mm256_srli_epi16::<4>(bytes)))
+}
+
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
-    // Bits are counted by looking nibbles up, in byte lanes that can take 31 vectors before they overflow.
-    let (nibble, zero) = (_mm256_set1_epi8(15), _mm256_setzero_si256());
-    let ones: __m256i = cast(std::array::from_fn::<u8, 32, _>(|value| (value % 16).count_ones() as u8));
-    let mut total = zero;
+    let (zero, mut total) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+    // A byte can take the counts of 31 vectors before it overflows.
     for (a, b) in a.chunks(4 * 31).zip(b.chunks(4 * 31)) {
         let mut bytes = zero;
         for (a, b) in a.chunks_exact(4).zip(b.chunks_exact(4)) {
-            let both = _mm256_and_si256(load(a), load(b));
-            let low = _mm256_shuffle_epi8(ones, _mm256_and_si256(both, nibble));
-            let high = _mm256_shuffle_epi8(ones, _mm256_and_si256(_mm256_srli_epi16::<4>(both), nibble));
-            bytes = _mm256_add_epi8(bytes, _mm256_add_epi8(low, high));
+            bytes = _mm256_add_epi8(bytes, ones_by_byte(_mm256_and_si256(load(a), load(b))));
         }
         total = _mm256_add_epi64(total, _mm256_sad_epu8(bytes, zero));
     }
@@ -219,8 +233,38 @@ pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]) {
-    portable::pack_with(tidset, keep, into, |word, keep| _pext_u64(word, keep));
+pub fn overlaps(keep: &[u64], tidsets: &[u64], counts: &mut [u32]) {
+    // Short tidsets are quicker a word at a time, in loops whose length is known.
+    match keep.len() {
+        2 => portable::overlaps(&keep[..2], tidsets, counts),
+        3 => portable::overlaps(&keep[..3], tidsets, counts),
+        len @ ..8 => portable::overlaps(&keep[..len.min(7)], tidsets, counts),
+        len => counts
+            .iter_mut()
+            .zip(tidsets.chunks_exact(len))
+            .for_each(|(count, tidset)| *count = overlap(keep, tidset)),
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn compare_words(words: &[u64], keep: u64, least: u32) -> (u64, u64) {
+    let (keep, too_few) = (_mm256_set1_epi64x(keep as i64), _mm256_set1_epi64x(i64::from(least) - 1));
+    let marks = |lanes| _mm256_movemask_pd(_mm256_castsi256_pd(lanes)) as u64;
+    words.chunks_exact(4).rev().fold((0, 0), |(enough, all), words| {
+        let both = _mm256_and_si256(load(words), keep);
+        let counts = _mm256_sad_epu8(ones_by_byte(both), _mm256_setzero_si256());
+        (
+            enough << 4 | marks(_mm256_cmpgt_epi64(counts, too_few)),
+            all << 4 | marks(_mm256_cmpeq_epi64(both, keep)),
+        )
+    })
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn pack(tidsets: [&[u64]; 2], keep: &[u64], into: [&mut [u64]; 2]) {
+    portable::pack_with(tidsets, keep, into, |word, keep| _pext_u64(word, keep));
 }
 
 #[inline]

@@ -3,6 +3,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
 
 use std::sync::LazyLock;
@@ -27,6 +29,12 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// A mask of the first `count` bits.
+#[inline(always)]
+pub fn first_bits(count: usize) -> u64 {
+    u64::MAX.unbounded_shr(64 - count as u32)
+}
+
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
 pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -37,36 +45,54 @@ pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Vector {
-    avx2: bool,
+enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vector(Level);
+
 impl Default for Vector {
-    /// The best available, unless `BASKETRY_VECTOR=portable` asks for the plainest.
+    /// The best available, unless `BASKETRY_VECTOR` names a plainer one: `portable` or `avx2`.
     fn default() -> Self {
         static CHOSEN: LazyLock<Vector> = LazyLock::new(|| {
-            let portable = std::env::var_os("BASKETRY_VECTOR").is_some_and(|name| name == "portable");
-            let levels = Vector::available();
-            levels[if portable { 0 } else { levels.len() - 1 }]
+            let (levels, wanted) =
+                (Vector::available(), std::env::var("BASKETRY_VECTOR").unwrap_or_default());
+            let named = levels.iter().find(|level| format!("{:?}", level.0).eq_ignore_ascii_case(&wanted));
+            *named.unwrap_or(&levels[levels.len() - 1])
         });
         *CHOSEN
     }
 }
 
-/// Declares a kernel that runs the function of the same name in `avx2` or in `portable`.
+/// Calls the function of this name in the module of a level.
+macro_rules! dispatch {
+    ($vector:expr, $name:ident($($argument:expr),*)) => {
+        match $vector.0 {
+            Level::Portable => portable::$name($($argument),*),
+            // SAFETY: only `available` makes a level, and only when the processor has its features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { avx2::$name($($argument),*) },
+            // SAFETY: the same.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::$name($($argument),*) },
+        }
+    };
+}
+
+/// Declares the kernels, which every level has.
 macro_rules! kernels {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $output:ty)?;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
         pub(crate) fn $name(self, $($argument: $type),*) $(-> $output)? {
-            #[cfg(target_arch = "x86_64")]
-            if self.avx2 {
-                // SAFETY: only `available` sets `avx2`, and only when the processor has these features.
-                return unsafe { avx2::$name($($argument),*) };
-            }
-            portable::$name($($argument),*)
+            dispatch!(self, $name($($argument),*))
         }
     )*};
 }
@@ -74,21 +100,30 @@ macro_rules! kernels {
 impl Vector {
     /// Every level that this processor can run, the portable one first.
     pub fn available() -> Vec<Self> {
-        let mut levels = vec![Self { avx2: false }];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(avx2::is_available().then_some(Self { avx2: true }));
-        levels
+        let levels = [
+            (Level::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, avx2::is_available()),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512, avx512::is_available()),
+        ];
+        levels.into_iter().filter(|(_, is_available)| *is_available).map(|(level, _)| Self(level)).collect()
     }
 
     /// Runs `code` compiled for this level, as far as it is inlined.
     #[inline(always)]
     pub fn run<T>(self, code: impl FnOnce() -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
-            // SAFETY: as for the kernels.
-            return unsafe { avx2::run(code) };
+        dispatch!(self, run(code))
+    }
+
+    /// About how many words [`Self::overlap`] handles in the time that [`Self::pack`] takes for one.
+    #[inline(always)]
+    pub(crate) fn overlaps_in_a_pack(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => 10,
+            _ => 4,
         }
-        code()
     }
 
     kernels! {
@@ -106,8 +141,13 @@ impl Vector {
         fn permute(masks: &mut [u64], sources: &[u8]);
         /// The number of bits that two sets share.
         fn overlap(a: &[u64], b: &[u64]) -> u32;
-        /// Packs the bits of `tidset` that `keep` marks. `into` has a word to spare.
-        fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]);
+        /// The same for a tidset for each of `counts`, whose number is a multiple of 4. `tidsets` has 8 words to spare.
+        fn overlaps(keep: &[u64], tidsets: &[u64], counts: &mut [u32]);
+        /// A bit for each of at most 64 `words` that shares `least` bits with `keep`, and one for each that has all of
+        /// them. The number of words is a multiple of 8.
+        fn compare_words(words: &[u64], keep: u64, least: u32) -> (u64, u64);
+        /// Packs the bits that `keep` marks, in each of two tidsets. Each of `into` has a word to spare.
+        fn pack(tidsets: [&[u64]; 2], keep: &[u64], into: [&mut [u64]; 2]);
         /// Adds to each cell the cells of its supersets. The length is a power of two, 64 or more.
         fn superset_sums(cells: &mut [u32]);
         /// The same with bitwise and.

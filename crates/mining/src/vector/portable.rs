@@ -2,6 +2,11 @@
 
 use super::{DROPPED, END};
 
+#[inline(always)]
+pub fn run<T>(code: impl FnOnce() -> T) -> T {
+    code()
+}
+
 pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
     let mut written = 0;
     for (done, &start) in starts.iter().enumerate() {
@@ -76,8 +81,25 @@ pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
     a.iter().zip(b).map(|(a, b)| (a & b).count_ones()).sum()
 }
 
-pub fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]) {
-    pack_with(tidset, keep, into, |word, keep| {
+#[inline(always)]
+pub fn overlaps(keep: &[u64], tidsets: &[u64], counts: &mut [u32]) {
+    counts
+        .iter_mut()
+        .zip(tidsets.chunks_exact(keep.len()))
+        .for_each(|(count, tidset)| *count = overlap(keep, tidset));
+}
+
+pub fn compare_words(words: &[u64], keep: u64, least: u32) -> (u64, u64) {
+    words.iter().rev().fold((0, 0), |(enough, all), word| {
+        (
+            enough << 1 | u64::from((word & keep).count_ones() >= least),
+            all << 1 | u64::from(word & keep == keep),
+        )
+    })
+}
+
+pub fn pack(tidsets: [&[u64]; 2], keep: &[u64], into: [&mut [u64]; 2]) {
+    pack_with(tidsets, keep, into, |word, keep| {
         let (mut packed, mut bits) = (0, word & keep);
         while bits != 0 {
             packed |= 1 << (keep & (bits - 1) & !bits).count_ones();
@@ -87,17 +109,29 @@ pub fn pack(tidset: &[u64], keep: &[u64], into: &mut [u64]) {
     });
 }
 
+/// Two at once share the work of finding where each word's bits go.
 #[inline(always)]
-pub fn pack_with(tidset: &[u64], keep: &[u64], into: &mut [u64], extract: impl Fn(u64, u64) -> u64) {
-    let (mut at, mut pending) = (0usize, 0u64);
-    for (&word, &keep) in tidset.iter().zip(keep) {
-        let (packed, used, more) = (extract(word, keep), at % 64, keep.count_ones() as usize);
-        pending |= packed << used;
-        into[at / 64] = pending;
-        pending = std::hint::select_unpredictable(used + more >= 64, packed >> 1 >> (63 - used), pending);
-        at += more;
+pub fn pack_with(
+    [a, b]: [&[u64]; 2],
+    keep: &[u64],
+    into: [&mut [u64]; 2],
+    extract: impl Fn(u64, u64) -> u64,
+) {
+    let ([into_a, into_b], mut at, mut pending) = (into, 0usize, [0u64; 2]);
+    let into_b = &mut into_b[..into_a.len()];
+    for ((&a, &b), &keep) in a.iter().zip(b).zip(keep) {
+        let (word, used) = (at / 64, at % 64);
+        at += keep.count_ones() as usize;
+        let add = |pending: &mut u64, bits: u64| {
+            // The bits that do not fit come round to the bottom, where the next word wants them.
+            let turned = extract(bits, keep).rotate_left(used as u32);
+            let (fitting, filled) = (turned >> used << used, *pending | turned >> used << used);
+            *pending = std::hint::select_unpredictable(at / 64 > word, turned ^ fitting, filled);
+            filled
+        };
+        (into_a[word], into_b[word]) = (add(&mut pending[0], a), add(&mut pending[1], b));
     }
-    into[at / 64] = pending;
+    [into_a[at / 64], into_b[at / 64]] = pending;
 }
 
 pub fn superset_sums(cells: &mut [u32]) {

@@ -150,9 +150,9 @@ impl<'a> Collector<'a> {
     /// know nothing of rows do it several times faster than [`Self::add_name`].
     pub fn add_transactions(&mut self, block: &Block) -> Result<()> {
         let (plan, Part { items, starts, .. }) = (self.plan, &mut self.part);
-        self.numbers.resize(block.cells.len().max(self.numbers.len()), 0)?;
-        let numbers = &mut self.numbers[..block.cells.len()];
-        self.items.numbers(block, numbers, |row, cell| meaning(plan, row, cell, plan.folds_case))?;
+        let numbers = self
+            .items
+            .numbers(block, &mut self.numbers, |row, cell| meaning(plan, row, cell, plan.folds_case))?;
 
         let before = items.len();
         items.extend_from_slice(numbers)?;

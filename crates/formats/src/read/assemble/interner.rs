@@ -58,20 +58,30 @@ impl Interner {
         }
     }
 
-    /// Looks up cells of `text` in scope 0 until one is new, and returns how many it found.
+    /// Looks up cells of `text` in scope 0, in the first slot alone, and returns the positions of those that it
+    /// did not find there. With no branch to mispredict, the lookups wait for memory all at once.
     #[inline(never)]
-    pub fn get_many(&self, text: &[u8], cells: &[Span], values: &mut [u32]) -> usize {
-        let (short, hasher) = (&*self.short, self.hasher.clone());
-        for (index, (&span, value)) in cells.iter().zip(values).enumerate() {
-            let cell = Cell::at(text, span);
-            let found = match cell.word() {
-                Some(word) => probe(short, &hasher, 0, word).ok(),
-                None => self.get_long(0, cell.bytes()),
+    pub fn get_most<'a>(
+        &self,
+        text: &[u8],
+        cells: &[Span],
+        values: &mut [u32],
+        missed: &'a mut [u32],
+    ) -> &'a [u32] {
+        let (short, hasher) =
+            (if self.short.is_empty() { &[VACANT][..] } else { &self.short }, self.hasher.clone());
+        let mut len = 0;
+        for (at, (&span, value)) in cells.iter().zip(values).enumerate() {
+            missed[len] = at as u32;
+            let Some(word) = Cell::at(text, span).word() else {
+                len += 1;
+                continue;
             };
-            let Some(found) = found else { return index };
-            *value = found;
+            let slot = &short[hasher.hash_one((word, 0u32)) as usize & (short.len() - 1)];
+            *value = slot.value;
+            len += usize::from((slot.word ^ word) | u64::from(slot.scope) != 0);
         }
-        cells.len()
+        &missed[..len]
     }
 
     #[inline(never)]

@@ -61,20 +61,18 @@ impl Vocabulary {
     }
 
     /// [`Self::number`] in scope 0 for all of a block's cells.
-    pub fn numbers<'a>(
+    pub fn numbers<'a, 'n>(
         &mut self,
         block: &'a Block,
-        numbers: &mut [u32],
+        room: &'n mut Buffer<u32>,
         meaning: impl Fn(Row<'a>, Cell<'a>) -> Result<Meaning<'a>>,
-    ) -> Result<()> {
-        let mut at = 0;
-        loop {
-            at += self.interner.get_many(&block.text, &block.cells[at..], &mut numbers[at..]);
-            let Some(&span) = block.cells.get(at) else { return Ok(()) };
-            let cell = Cell::at(&block.text, span);
-            numbers[at] = self.learn(0, cell, || meaning(block.row_of(at), cell))?;
-            at += 1;
+    ) -> Result<&'n mut [u32]> {
+        let (numbers, missed) = room.scratch(2 * block.cells.len())?.split_at_mut(block.cells.len());
+        for &at in self.interner.get_most(&block.text, &block.cells, numbers, missed) {
+            let cell = Cell::at(&block.text, block.cells[at as usize]);
+            numbers[at as usize] = self.number(0, cell, || meaning(block.row_of(at as usize), cell))?;
         }
+        Ok(numbers)
     }
 
     #[cold]

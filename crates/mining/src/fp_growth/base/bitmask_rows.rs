@@ -1,11 +1,12 @@
 //! A base of at most 64 items: each row is a mask with a bit for each item, and a weight. Equal rows
 //! are merged, as an FP-tree merges equal paths.
 
-use super::extensions::{Extension, FrequencyFilter};
+use super::extensions::Extension;
+use super::filter::FrequencyFilter;
 use super::ranked_rows::RankedRows;
 use crate::rank_map::RankMap;
 use crate::rows::Rows;
-use crate::vector::{END, SLACK, Vector};
+use crate::vector::{END, SLACK, Vector, first_bits};
 use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::Result;
 use std::hint::select_unpredictable;
@@ -17,12 +18,6 @@ pub struct BitmaskRows {
     len: usize,
 }
 
-/// A mask of the first `count` bits.
-#[inline(always)]
-pub fn first_bits(count: usize) -> u64 {
-    u64::MAX.unbounded_shr(64 - count as u32)
-}
-
 impl BitmaskRows {
     pub const WIDEST: usize = 64;
 
@@ -32,12 +27,17 @@ impl BitmaskRows {
 
     pub fn of_rows(rows: &Rows, ranks: &RankMap, work: &Work) -> Result<Self> {
         let account = work.account();
-        let start =
-            || Ok((RankedRows::new(account), Self::new(account), Buffer::new(account), Self::new(account)));
-        let parts = work.share(rows.batches(), start, |(ranked, batch, slots, part), range| {
-            ranked.clear();
-            ranked.append(rows.range(range), ranks, 1)?;
-            batch.fill(ranked)?;
+        // An item with no rank has no bit.
+        let bits = Buffer::collect(account, ranks.slots()[1..].iter().map(|&rank| 1u64.unbounded_shl(rank)))?;
+        let start = || Ok((Self::new(account), Buffer::new(account), Self::new(account)));
+        let parts = work.share(rows.batches(), start, |(batch, slots, part), range| {
+            batch.rewrite(range.len(), |masks, weights| {
+                for (mask, row) in masks.iter_mut().zip(rows.range(range.clone())) {
+                    *mask = row.iter().fold(0, |mask, &item| mask | bits[item as usize]);
+                }
+                weights.fill(1);
+                range.len()
+            })?;
             batch.merge(u64::MAX, slots)?;
             part.append(batch)
         })?;
@@ -123,25 +123,32 @@ impl BitmaskRows {
 
     /// Merges rows that agree on the bits of `key`, keeping the other bits that they all have.
     ///
-    /// Each hash slot remembers only the last row that fell in it. That misses a few merges, which
-    /// only costs time, and leaves the loop with no branch to mispredict.
+    /// Each hash slot remembers only the last row that fell in it. That misses a few merges, which only costs time,
+    /// and leaves no branch to mispredict. In one loop, each row would have to wait for what the last one wrote.
     #[inline(always)]
     pub fn merge(&mut self, key: u64, slots: &mut Buffer<u32>) -> Result<()> {
         let bits = (self.len.max(1).ilog2() + 3).min(18);
-        let slots = slots.scratch(1 << bits)?;
+        let (slots, rest) = slots.scratch((1 << bits) + 2 * self.len)?.split_at_mut(1 << bits);
+        let (earlier, repeats) = rest.split_at_mut(self.len);
         let (masks, weights) = (&mut self.masks[..self.len], &mut self.weights[..self.len]);
+        for (at, (mask, earlier)) in masks.iter().zip(&mut *earlier).enumerate() {
+            let slot = &mut slots[((mask & key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize];
+            *earlier = std::mem::replace(slot, at as u32).min(at as u32);
+        }
+        let mut len = 0;
+        for (at, (mask, &earlier)) in masks.iter().zip(&*earlier).enumerate() {
+            repeats[len] = at as u32;
+            len += usize::from(((earlier as usize) < at) & ((masks[earlier as usize] ^ mask) & key == 0));
+        }
+        for at in repeats[..len].iter().map(|&at| at as usize) {
+            let earlier = earlier[at] as usize;
+            masks[at] &= masks[earlier];
+            weights[at] += std::mem::take(&mut weights[earlier]);
+        }
         let mut kept = 0;
         for at in 0..masks.len() {
-            let (mask, weight) = (masks[at], weights[at]);
-            let slot = &mut slots[((mask & key).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize];
-            let other = (*slot as usize).min(kept);
-            let (other_mask, other_weight) = (masks[other], weights[other]);
-            let is_same = (other < kept) & ((other_mask ^ mask) & key == 0);
-            let into = select_unpredictable(is_same, other, kept);
-            masks[into] = select_unpredictable(is_same, other_mask & mask, mask);
-            weights[into] = weight + select_unpredictable(is_same, other_weight, 0);
-            *slot = into as u32;
-            kept += usize::from(!is_same);
+            (masks[kept], weights[kept]) = (masks[at], weights[at]);
+            kept += usize::from(weights[at] != 0);
         }
         self.len = kept;
         Ok(())

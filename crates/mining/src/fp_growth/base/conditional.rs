@@ -2,10 +2,12 @@
 
 use super::bitmask_rows::BitmaskRows;
 use super::cost_model::CostModel;
-use super::extensions::{Extension, FrequentExtensions};
+use super::extensions::{Extension, Extensions, FrequentExtensions};
+use super::filter::FrequencyFilter;
 use super::fp_tree::{FpTree, is_repetitive};
 use super::occurrence_lists::OccurrenceLists;
 use super::scratch::Scratch;
+use super::square::Square;
 use super::tidsets::Tidsets;
 use crate::fp_growth::search::{Form, Goal, Search};
 use crate::rows::Rows;
@@ -108,6 +110,15 @@ impl ConditionalBase {
         self.bitmasks.rows()
     }
 
+    /// The base as a square, if it is one. The first base never is, since it may have left rows out.
+    #[inline(always)]
+    pub fn square(&self) -> Option<Square<'_>> {
+        let is_square = self.form == Form::Tidsets && self.tidsets.len() == 1 && self.extensions.len() <= 64;
+        is_square.then(|| {
+            Square::new(&self.extensions, self.candidates, self.tidsets.words(self.extensions.len()))
+        })
+    }
+
     /// Roughly the most that counting one branch's extensions can cost.
     #[inline(always)]
     pub fn effort(&self) -> usize {
@@ -132,7 +143,7 @@ impl ConditionalBase {
     ) -> Result<u32> {
         scratch.ranks = ranks.clone();
         let end = if scratch.keeps_eliminated { self.extensions.len() } else { ranks.end };
-        let filter = frequent.filter(&self.extensions[..end], ranks.clone(), min_count)?;
+        let filter = FrequencyFilter::new(frequent, &self.extensions[..end], ranks.clone(), min_count)?;
         let together = match self.form {
             Form::FpTree => self.tree.count_extensions(scratch, filter)?,
             Form::OccurrenceLists => self.lists.count_extensions(scratch, filter)?,
@@ -157,8 +168,14 @@ impl ConditionalBase {
         scratch: &mut Scratch,
     ) -> Result<()> {
         self.adopt(frequent)?;
-        self.form = cost.for_child(&self.extensions, self.candidates, parent.form);
+        let is_in_words = parent.form == Form::OccurrenceLists && scratch.is_in_words;
+        self.form = if is_in_words {
+            Form::Tidsets
+        } else {
+            cost.for_child(&self.extensions, self.candidates, parent.form)
+        };
         match (parent.form, self.form) {
+            _ if is_in_words => self.tidsets.adopt_words(&self.extensions, &scratch.words)?,
             (Form::BitmaskRows, _) => {
                 self.bitmasks.project(&mut scratch.bitmasks, &self.extensions, scratch.vector)
             }
@@ -170,9 +187,7 @@ impl ConditionalBase {
             }
             (Form::FpTree | Form::OccurrenceLists, _) => self.project_ranked_rows(parent, scratch)?,
         }
-        if self.form == Form::BitmaskRows
-            && cost.table_width(self.bitmasks.len(), self.candidates) < self.candidates
-        {
+        if self.form == Form::BitmaskRows && cost.is_worth_merging(self.bitmasks.len(), self.candidates) {
             self.bitmasks.merge(cost.merge_key(self.candidates), &mut scratch.slots)?;
         }
         self.find_leading(cost, scratch)
@@ -205,9 +220,8 @@ impl ConditionalBase {
 
     #[inline(always)]
     fn adopt(&mut self, frequent: &mut FrequentExtensions) -> Result<()> {
-        self.candidates = frequent.candidates().len();
-        self.extensions.clear();
-        self.extensions.extend_from_slice(frequent.by_rank())
+        self.candidates = frequent.candidate_count();
+        frequent.by_rank(&mut self.extensions)
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! Which form a new base takes. The constants were tuned by timing sparse and dense data.
 
-use super::bitmask_rows::{BitmaskRows, first_bits};
+use super::bitmask_rows::BitmaskRows;
 use super::extensions::Extension;
 use crate::fp_growth::search::{Form, Goal, Search};
 use crate::report::SubsetTable;
+use crate::vector::first_bits;
 use basketry_base::error::Result;
 
 /// What is known about a base before it is built. Its methods also take the base's `extensions`, of
@@ -95,7 +96,14 @@ impl CostModel<'_> {
         if !matches!(self.search.goal, Goal::Frequent | Goal::Closed) || self.room < 4 {
             return 0;
         }
-        (rows.max(1).ilog2() as usize + 4).clamp(6, SubsetTable::WIDEST).min(candidates)
+        (rows.max(1).ilog2() as usize + 6).clamp(6, SubsetTable::WIDEST).min(candidates)
+    }
+
+    /// Whether enough branches will read some bitmask `rows` to repay merging the equal ones.
+    #[inline(always)]
+    pub fn is_worth_merging(self, rows: usize, candidates: usize) -> bool {
+        let least_branches = if self.search.goal == Goal::Maximal { 6 } else { 2 };
+        rows >= 32 && candidates >= self.table_width(rows, candidates) + least_branches
     }
 
     /// The bits that two rows must agree on to be merged. To judge closedness it is enough to know

@@ -1,6 +1,6 @@
 //! A wide base whose rows repeat: the FP-tree, in flat arrays.
 
-use super::extensions::FrequencyFilter;
+use super::filter::FrequencyFilter;
 use super::ranked_rows::RankedRows;
 use super::scratch::Scratch;
 use crate::rank_map::RankMap;

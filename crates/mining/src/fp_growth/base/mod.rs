@@ -9,14 +9,19 @@
 mod bitmask_rows;
 mod conditional;
 mod cost_model;
+mod counters;
 mod extensions;
+mod filter;
 mod fp_tree;
 mod occurrence_lists;
 mod ranked_rows;
 mod scratch;
+mod square;
 mod tidsets;
 
 pub use conditional::ConditionalBase;
 pub use cost_model::CostModel;
-pub use extensions::{Extension, FrequentExtensions};
+pub use extensions::{Extension, Extensions, FrequentExtensions};
+pub use filter::FrequencyFilter;
 pub use scratch::Scratch;
+pub use square::SquareNode;

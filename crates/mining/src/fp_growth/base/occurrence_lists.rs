@@ -1,7 +1,7 @@
 //! A wide, sparse base, as in LCM. Its rows share too little for a tree to pay, so each is stored whole,
 //! and each item has a list of the rows that it occurs in.
 
-use super::extensions::FrequencyFilter;
+use super::filter::FrequencyFilter;
 use super::ranked_rows::RankedRows;
 use super::scratch::Scratch;
 use crate::rank_map::RankMap;
@@ -49,13 +49,15 @@ impl OccurrenceLists {
         self.0[0].index(width, work)
     }
 
+    #[inline(always)]
     pub fn count_extensions(&self, scratch: &mut Scratch, filter: FrequencyFilter) -> Result<Option<u32>> {
         let rank = scratch.ranks.start;
         let below = if scratch.keeps_eliminated { filter.width() } else { rank } as u32;
-        let mut used = 0;
+        let (mut used, mut rows) = (0, 0);
         for part in &self.0 {
             let start = rank.checked_sub(1).map_or(0, |before| part.ends[before]);
             let mut starts = &part.starts[start as usize..part.ends[rank] as usize];
+            rows += starts.len();
             let room = part.longest + 2 * SLACK;
             while !starts.is_empty() {
                 if used >= STRIDE {
@@ -67,7 +69,17 @@ impl OccurrenceLists {
             }
         }
         scratch.cells_used = used;
-        scratch.counters.count_cells(filter, &scratch.cells[..used])?;
+        scratch.is_in_words = rows <= 64 && scratch.may_use_words;
+        if scratch.is_in_words {
+            scratch.counters.mark_cells(
+                filter,
+                &scratch.cells[..used],
+                &mut scratch.words,
+                scratch.vector,
+            )?;
+        } else {
+            scratch.counters.count_cells(filter, &scratch.cells[..used], scratch.vector)?;
+        }
         Ok(None)
     }
 }

@@ -1,9 +1,9 @@
 //! One thread's working space.
 
 use super::bitmask_rows::BitmaskRows;
-use super::extensions::RankCounters;
+use super::counters::RankCounters;
 use super::ranked_rows::RankedRows;
-use crate::fp_growth::search::Search;
+use crate::fp_growth::search::{Form, Search};
 use crate::rank_map::RankMap;
 use crate::vector::Vector;
 use basketry_base::budget::{Buffer, Work};
@@ -23,6 +23,10 @@ pub struct Scratch<'a> {
     /// The branch's rows, if its base is occurrence lists.
     pub(super) cells: Buffer<u32>,
     pub(super) cells_used: usize,
+    /// If those rows are few enough for a word, then also a tidset for each frequent rank.
+    pub(super) words: Buffer<u64>,
+    pub(super) is_in_words: bool,
+    pub(super) may_use_words: bool,
     /// The intersection of several tidsets.
     pub(super) keep: Buffer<u64>,
     /// The branch's rows, if its base is bitmask rows.
@@ -44,6 +48,9 @@ impl<'a> Scratch<'a> {
             ranked: RankedRows::new(account),
             cells: Buffer::new(account),
             cells_used: 0,
+            words: Buffer::new(account),
+            is_in_words: false,
+            may_use_words: search.tuning.form.is_none_or(|form| form == Form::Tidsets),
             keep: Buffer::new(account),
             bitmasks: BitmaskRows::new(account),
             slots: Buffer::new(account),

@@ -3,7 +3,8 @@
 //! than the whole search.
 
 use super::bitmask_rows::BitmaskRows;
-use super::extensions::{Extension, FrequencyFilter};
+use super::extensions::Extension;
+use super::filter::FrequencyFilter;
 use super::ranked_rows::RankedRows;
 use super::scratch::Scratch;
 use crate::rank_map::RankMap;
@@ -29,6 +30,12 @@ fn unrolled(len: usize, code: impl FnOnce(usize)) {
     }
 }
 
+/// The words of `width` tidsets, and what the kernels may read past them.
+#[inline(always)]
+fn padded(width: usize, len: usize) -> usize {
+    (width + 3) * len + 8
+}
+
 impl Tidsets {
     pub fn new(account: &Account) -> Self {
         Self { bits: Buffer::new(account), len: 0 }
@@ -47,11 +54,12 @@ impl Tidsets {
         )?;
         let parts: Vec<Self> = parts.into_iter().flat_map(|(_, parts)| parts).collect();
         let len = parts.iter().map(|part| part.len).sum();
-        let mut bits = Buffer::with_capacity(account, width * len)?;
+        let mut bits = Buffer::with_capacity(account, padded(width, len))?;
         for rank in 0..width {
             work.check()?;
             parts.iter().try_for_each(|part| bits.extend_from_slice(part.tidset(rank)))?;
         }
+        bits.resize(padded(width, len), 0)?;
         Ok(Self { bits, len })
     }
 
@@ -65,10 +73,25 @@ impl Tidsets {
         &self.bits[rank * self.len..][..self.len]
     }
 
+    /// The first tidsets of a base of one word: `width` of them, and any that make that a multiple of 8.
+    #[inline(always)]
+    pub fn words(&self, width: usize) -> &[u64] {
+        &self.bits[..width.next_multiple_of(8)]
+    }
+
+    /// Takes tidsets of one word, which `words` has under the old ranks of `extensions`.
+    #[inline(always)]
+    pub fn adopt_words(&mut self, extensions: &[Extension], words: &[u64]) -> Result<()> {
+        self.len = 1;
+        let bits = self.bits.scratch(padded(extensions.len(), 1))?;
+        bits.iter_mut().zip(extensions).for_each(|(own, extension)| *own = words[extension.rank as usize]);
+        Ok(())
+    }
+
     pub fn fill(&mut self, ranked: &RankedRows, width: usize) -> Result<()> {
         let len = ranked.rows.div_ceil(64).max(1);
         // Row ends are marked in one more tidset, which nothing reads.
-        let bits = self.bits.scratch((width + 1) * len)?;
+        let bits = self.bits.scratch(padded(width, len))?;
         bits.fill(0);
         let mut row = 0;
         for &cell in ranked.cells() {
@@ -89,24 +112,20 @@ impl Tidsets {
             ranks.clone().skip(1).for_each(|rank| intersect(all, self.tidset(rank)));
             keep = all;
         }
-        let bits = &*self.bits;
-        unrolled(
-            self.len,
-            #[inline(always)]
-            |len| {
-                let tidset = |rank: usize| &bits[rank * len..][..len];
-                if len >= 8 {
-                    return filter.keep_frequent(
-                        #[inline(always)]
-                        |rank| vector.overlap(keep, tidset(rank)),
-                    );
-                }
-                filter.keep_frequent(
-                    #[inline(always)]
-                    |rank| (0..len.min(7)).map(|at| (keep[at] & tidset(rank)[at]).count_ones()).sum(),
-                );
-            },
-        );
+        let (width, least) = (filter.width(), filter.min_count());
+        match *keep {
+            [keep] => filter.keep_marked(
+                #[inline(always)]
+                |first| vector.compare_words(&self.words(width.min(first + 64))[first..], keep, least).0,
+                #[inline(always)]
+                |rank| (self.bits[rank] & keep).count_ones(),
+            ),
+            _ => {
+                let counts = scratch.slots.scratch(width + 64)?;
+                vector.overlaps(keep, &self.bits, &mut counts[..width.next_multiple_of(4)]);
+                filter.keep_counted(counts, vector);
+            }
+        }
         Ok((ranks.len() > 1).then(|| vector.overlap(keep, keep)))
     }
 
@@ -117,23 +136,29 @@ impl Tidsets {
         parent: &Self,
         extensions: &[Extension],
         count: u32,
-        scratch: &Scratch,
+        scratch: &mut Scratch,
     ) -> Result<()> {
         let keep = parent.tidset(scratch.ranks.start);
         let packed = count.div_ceil(64) as usize;
-        // Squeezing out the bits of the other rows costs about as much as five counts of a tidset.
-        if parent.len.saturating_sub(packed) * extensions.len() >= 5 * parent.len {
+        // Squeezing out the bits of the other rows must be repaid by the counts that it makes cheaper.
+        let saved = parent.len.saturating_sub(packed) * extensions.len();
+        if saved >= scratch.vector.overlaps_in_a_pack() * parent.len || (packed == 1 && saved > 0) {
             self.len = packed;
-            let bits = self.bits.scratch(extensions.len() * packed + 1)?;
-            for (at, extension) in extensions.iter().enumerate() {
-                let tidset = &mut bits[at * packed..][..packed + 1];
-                tidset.fill(0);
-                scratch.vector.pack(parent.tidset(extension.rank as usize), keep, tidset);
+            let bits = self.bits.scratch(padded(extensions.len(), packed))?;
+            let spare = scratch.keep.scratch(2 * packed + 2)?;
+            for (pair, into) in extensions.chunks(2).zip(bits.chunks_exact_mut(2 * packed)) {
+                let old =
+                    [pair[0], pair[pair.len() - 1]].map(|extension| parent.tidset(extension.rank as usize));
+                spare.fill(0);
+                let (first, second) = spare.split_at_mut(packed + 1);
+                scratch.vector.pack(old, keep, [first, second]);
+                into[..packed].copy_from_slice(&first[..packed]);
+                into[packed..].copy_from_slice(&second[..packed]);
             }
             return Ok(());
         }
         self.len = parent.len;
-        let bits = self.bits.scratch(extensions.len() * parent.len)?;
+        let bits = self.bits.scratch(padded(extensions.len(), parent.len))?;
         unrolled(
             parent.len,
             #[inline(always)]
