@@ -3,10 +3,12 @@
 import argparse
 from pathlib import Path
 
-from . import goals, miners, parts, paths, questions, reading
+from . import cluster, goals, miners, notebooks, parts, paths, questions, reading
 
 parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
-parser.add_argument("sections", nargs="*", help="any of miners, reading, paths, questions, parts, goals and scale")
+parser.add_argument(
+    "sections", nargs="*", help="any of miners, reading, paths, questions, parts, python, spark, goals and scale"
+)
 parser.add_argument("--fimi", type=Path, help="a folder of FIMI repository files to add to `miners`")
 parser.add_argument("--chart", type=Path, help="where to save the chart of `miners`")
 parser.add_argument("--seed", type=int, default=1, help="of the generated data")
@@ -19,6 +21,8 @@ sections = {
     "paths": lambda: paths.run(options.seed),
     "questions": lambda: questions.run(options.seed),
     "parts": lambda: parts.run(options.seed),
+    "python": lambda: notebooks.run(options.seed),
+    "spark": lambda: cluster.run(options.seed),
     "goals": lambda: goals.run(options.seed),
     "scale": lambda: goals.scale(options.seed, options.rows),
 }

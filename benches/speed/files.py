@@ -106,6 +106,7 @@ FORMS: dict[str, Callable[[Data, Path], object]] = {
     "lines.json": lambda data, path: data.lines().to_json(path, orient="records"),
     "lines.ndjson": lambda data, path: data.lines().to_json(path, orient="records", lines=True),
     "lines.parquet": lambda data, path: data.lines().to_parquet(path),
+    "pairs.parquet": lambda data, path: data.lines()[["order_id", "item"]].to_parquet(path),
     "lines.xlsx": lambda data, path: data.lines().to_excel(path, index=False),
     "onehot.csv": lambda data, path: data.onehot().astype("int8").to_csv(path, index=False),
     "table.csv": lambda data, path: data.table().to_csv(path, index=False),

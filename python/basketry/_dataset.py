@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
@@ -26,19 +25,25 @@ def read(source: Source, **parameters: "Unpack[keywords.Read]") -> "Dataset":
     identify the transactions of order lines.
     """
     source = tabular(source)
-    levels = _pandas.index_names(source)
-    if levels and parameters.get("transaction_column") is None and _pandas.may_group_lines(source):
-        # After `set_index` or `groupby`, the ids of the orders are in the index.
-        with suppress(Error):
-            orders = _load(_native.Data, source, parameters, levels)
-            if _is_indexed_by_order(orders.info, levels):
-                return orders
-    return _load(_native.Data, source, parameters)
+    is_unsaid = parameters.get("transaction_column") is None and parameters.get("layout") in (None, "lines")
+    indexed = _indexed_lines(source, parameters) if is_unsaid and _pandas.may_group_lines(source) else None
+    return indexed or _load(_native.Data, source, parameters)
 
 
-def _is_indexed_by_order(info: dict[str, Any], levels: list[str]) -> bool:
-    roles = {column["role"] for column in info["columns"] if column["name"] in levels}
-    return bool(info["read_as"]["layout"] == "lines" and "transaction" in roles and "item" not in roles)
+def _indexed_lines(frame: Source, parameters: Mapping[str, object]) -> "Dataset | None":
+    """The order lines of a frame whose index has the ids of the orders, as it does after `set_index` or `groupby`."""
+    levels = _pandas.index_names(frame)
+    try:
+        orders = _load(_native.Data, frame, parameters, levels)
+    except Error:
+        return None
+    roles = {column["role"]: column["name"] for column in orders.info["columns"] if column["name"] in levels}
+    if orders.info["read_as"]["layout"] != "lines" or "transaction" not in roles:
+        return None
+    if "item" in roles and parameters.get("item_column") is None:
+        detail = f"The items seem to be in the index, as {roles['item']!r}, and an index is never mined unasked"
+        raise Error._because("ambiguous_data", detail, "Call `reset_index()`, or name it as `item_column`.")
+    return orders
 
 
 def _load(
@@ -150,7 +155,9 @@ class Dataset:
         return _display.as_text([], self._remarks())
 
     def _repr_html_(self) -> str:
-        return _display.as_html([{"id": row["id"], "items": row["items"]} for row in self.info["preview"][:5]], self._remarks())
+        return _display.as_html(
+            [{"id": row["id"], "items": row["items"]} for row in self.info["preview"][:5]], self._remarks()
+        )
 
     def _remarks(self) -> list[str]:
         info = self.info

@@ -1,6 +1,5 @@
 # Written by tests/keywords.py, from the engine's declarations.
 # fmt: off
-# ruff: noqa: E501
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal

@@ -1,16 +1,17 @@
-from pathlib import Path
 from collections.abc import Callable
-from typing import Protocol, Self, final
+from pathlib import Path
+from typing import Protocol, Self, TypeAlias, final
 
 class ArrowStream(Protocol):
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
-_Pairs = list[tuple[str, str]]
-_OnProgress = Callable[[float], None]
+_Pairs: TypeAlias = list[tuple[str, str]]
+_OnProgress: TypeAlias = Callable[[float], None]
 
 VERSION: str
 
 def parameters() -> str: ...
+
 @final
 class Rows:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...

@@ -25,9 +25,9 @@ def index_names(source: object) -> list[str]:
     return [name for name in source.index.names if isinstance(name, str) and name not in source.columns]
 
 
-def may_group_lines(frame: "pandas.DataFrame") -> bool:
-    """Whether the outer level of the index repeats, as the ids of orders do."""
-    return not frame.index.get_level_values(0).is_unique
+def may_group_lines(source: object) -> bool:
+    """Whether a frame has a named index whose outer level repeats, as the ids of orders do."""
+    return is_frame(source) and bool(index_names(source)) and not source.index.get_level_values(0).is_unique
 
 
 def to_arrow(frame: "pandas.DataFrame", levels: Collection[str]) -> pyarrow.Table:

@@ -78,5 +78,3 @@ def _plain(value: Any) -> object:
     if isinstance(value, Iterable):
         return list(value)
     return None if _pandas.is_missing(value) else str(value)
-
-

@@ -8,7 +8,6 @@ PATH = Path(__file__).parents[1] / "basketry/_keywords.pyi"
 HEAD = """\
 # Written by tests/keywords.py, from the engine's declarations.
 # fmt: off
-# ruff: noqa: E501
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal

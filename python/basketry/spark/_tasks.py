@@ -2,19 +2,24 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pyarrow
 
 from .. import _native
 
-Batches = Iterable[pyarrow.RecordBatch]
+Batches = Iterator[pyarrow.RecordBatch]
 
 # The engine knows items only as text.
 BASKETS = pyarrow.schema({"items": pyarrow.list_(pyarrow.string())})
 COUNTED = pyarrow.schema(
-    {"item": pyarrow.string(), "count": pyarrow.int64(), "may_be_frequent": pyarrow.bool_(), "checksum": pyarrow.int64()}
+    {
+        "item": pyarrow.string(),
+        "count": pyarrow.int64(),
+        "may_be_frequent": pyarrow.bool_(),
+        "checksum": pyarrow.int64(),
+    }
 )
 ROUTED = pyarrow.schema({"shard": pyarrow.int32(), "rows": pyarrow.binary(), "checksum": pyarrow.int64()})
 KEYED = pyarrow.schema({"stem": pyarrow.binary(), "item": pyarrow.int32(), "count": pyarrow.int64()})
@@ -35,7 +40,9 @@ class Request:
         """Of the result, whose items have the type that they came in."""
         fields = pyarrow.RecordBatchReader.from_stream(self.native().columns()).schema
         items = pyarrow.list_(self.item_type)
-        return pyarrow.schema(field.with_type(items) if pyarrow.types.is_list(field.type) else field for field in fields)
+        return pyarrow.schema(
+            field.with_type(items) if pyarrow.types.is_list(field.type) else field for field in fields
+        )
 
     def count(self, batches: Batches) -> Batches:
         return _run(self.native().counter(), batches, BASKETS, COUNTED)
@@ -64,7 +71,7 @@ class Job:
 
 
 def _run(task: _native.Task, batches: Batches, takes: pyarrow.Schema, gives: pyarrow.Schema) -> Batches:
-    def sent(output: _native.StepOutput) -> Iterator[pyarrow.RecordBatch]:
+    def sent(output: _native.StepOutput) -> Batches:
         for rows in output:
             yield from (batch.cast(gives) for batch in pyarrow.RecordBatchReader.from_stream(rows))
 
