@@ -3,11 +3,11 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Literal, TypedDict
+from typing import Literal, TypeAlias, TypedDict
 
-_Text = str | int
-_Texts = _Text | Iterable[_Text] | Mapping[str, object]
-_Number = float | Decimal | str
+_Text: TypeAlias = str | int
+_Texts: TypeAlias = _Text | Iterable[_Text] | Mapping[str, object]
+_Number: TypeAlias = float | Decimal | str
 
 class Itemsets(TypedDict, total=False):
     kind: Literal["frequent", "closed", "maximal", "generator"] | None
