@@ -131,6 +131,11 @@ class Dataset:
         """How many transactions hold each number of items."""
         return self._json("lengths", parameters)
 
+    @documented("totals")
+    def totals(self, **parameters: "Unpack[keywords.Totals]") -> dict[str, Any]:
+        """How many transactions there are and what they are worth, in all and in each segment."""
+        return self._json("totals", parameters)
+
     @documented("evaluate")
     def evaluate(self, **parameters: "Unpack[keywords.Evaluate]") -> dict[str, Any]:
         """Every measure of one rule, which need not be frequent."""

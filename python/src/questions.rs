@@ -3,8 +3,8 @@
 use crate::params::{product_params, reading_params};
 use basketry_base::error::Result;
 use basketry_engine::analysis::{
-    Analysis, Backtest, Compare, CountLengths, CountResults, Evaluate, FindInsights, ListItems, ListRelated,
-    ListTransactions, Listing, Recommend,
+    AddUp, Analysis, Backtest, Compare, CountLengths, CountResults, Evaluate, FindInsights, ListItems,
+    ListRelated, ListTransactions, Listing, Recommend,
 };
 use basketry_engine::params::{Param, Parameters, Params, Shape};
 use basketry_engine::query::{Kind, Query};
@@ -49,6 +49,7 @@ pub const QUESTIONS: &[Question] = &[
     Question::listing::<Compare, _, _>("compare"),
     Question::json::<CountResults>("counts"),
     Question::json::<CountLengths>("lengths"),
+    Question::json::<AddUp>("totals"),
     Question::json::<Evaluate>("evaluate"),
     Question::json::<Backtest>("backtest"),
 ];

@@ -9,7 +9,6 @@ mod parts;
 mod rendered;
 mod search;
 mod submission;
-mod totals;
 
 pub use answers::{FROM_ITEM, Question, VERSION};
 pub use datasets::{DRY_RUN, ID, NewDataset, Outcome, Source, Upload, is_valid_id};
@@ -18,7 +17,6 @@ pub use jobs::WAIT;
 pub use kept::{UPLOAD, UploadInfo};
 pub use parts::AcceptedPart;
 pub use submission::job_params;
-pub use totals::{AddUp, Totals};
 
 use crate::allocator::Allocator;
 use crate::jobs::{Board, Cache, CacheUse, Lane, Pool, Terms};

@@ -90,7 +90,9 @@ impl Service {
         let (body, most) = (source.received(), self.settings.max_upload);
         let change = self.change(&id, move |registry, turn, work| {
             let read = |dataset: &Dataset| {
-                body.read(work, |file| read::read_products(file.into(), &options, &columns, dataset, most, work))
+                body.read(work, |file| {
+                    read::read_products(file.into(), &options, &columns, dataset, most, work)
+                })
             };
             Ok((registry.draft_products(registry.current(turn)?, read, work)?, ()))
         });

@@ -6,15 +6,15 @@ use crate::http::problem::Answer;
 use crate::http::public::{self, PublicRecommendations, Visitor};
 use crate::http::request::Id;
 use crate::http::route::Route;
-use crate::service::{AddUp, Delivery, Question, Totals};
+use crate::service::{Delivery, Question};
 use axum::http::Method;
 use axum::http::header::{CACHE_CONTROL, VARY};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use basketry_engine::analysis::{
-    Compare, ComparisonSummary, CountLengths, Difference, Evaluate, Evaluation, FindInsights, Insight,
+    AddUp, Compare, ComparisonSummary, CountLengths, Difference, Evaluate, Evaluation, FindInsights, Insight,
     InsightSummary, ItemCount, LengthDistribution, ListItems, ListTransactions, Recommend, Recommendations,
-    Transaction,
+    Totals, Transaction,
 };
 use basketry_engine::page::{LIMIT, OFFSET, PAGE_PARAMS, Page, Paging, SummarizedPage};
 use basketry_engine::params::{Param, Parameters};

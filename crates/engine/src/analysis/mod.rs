@@ -12,6 +12,7 @@ mod listing;
 mod question;
 mod recommend;
 mod segments;
+mod totals;
 mod transactions;
 
 pub use compare::{
@@ -27,5 +28,5 @@ pub use recommend::{
     Backtest, HitRates, ListRelated, Recommend, Recommendation, Recommendations, Recommender, RelatedItem,
     RelatedSummary,
 };
-pub use segments::Divider;
+pub use totals::{AddUp, SegmentTotal, Total, Totals};
 pub use transactions::{ListTransactions, Transaction};

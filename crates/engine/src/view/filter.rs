@@ -67,7 +67,7 @@ impl Filter {
     }
 
     /// The same transactions, still holding the items that `where` chose them by.
-    pub fn keeping_where_items(mut self) -> Self {
+    pub(crate) fn keeping_where_items(mut self) -> Self {
         self.conditions.removed.retain(|_, by| *by != "where");
         self
     }

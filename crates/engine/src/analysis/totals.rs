@@ -1,12 +1,13 @@
 //! How many transactions there are and what they are worth, in all and in each segment.
 
+use super::question::Analysis;
+use super::segments::Divider;
+use crate::dataset::Money;
+use crate::parameters;
+use crate::params::invalid;
+use crate::view::{Selection, Views};
 use basketry_base::budget::Work;
 use basketry_base::error::Result;
-use basketry_engine::analysis::{Analysis, Divider};
-use basketry_engine::dataset::Money;
-use basketry_engine::parameters;
-use basketry_engine::params::invalid;
-use basketry_engine::view::{Selection, Views};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -28,24 +29,24 @@ const MOST_SEGMENTS: usize = 10_000;
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Totals {
     #[serde(flatten)]
-    all: Total,
+    pub all: Total,
     /// With `by`: one for each value that these transactions have, in byte order. One with no value is in none.
     #[serde(skip_serializing_if = "Option::is_none")]
-    segments: Option<Vec<SegmentTotal>>,
+    pub segments: Option<Vec<SegmentTotal>>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-struct Total {
-    transactions: u32,
+pub struct Total {
+    pub transactions: u32,
     /// The sum of their items' values, or null if the dataset has none.
-    value: Option<Money>,
+    pub value: Option<Money>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct SegmentTotal {
-    segment: String,
+pub struct SegmentTotal {
+    pub segment: String,
     #[serde(flatten)]
-    total: Total,
+    pub total: Total,
 }
 
 impl Total {
