@@ -8,6 +8,9 @@ use basketry_engine::results::{Receiver, Results, Window};
 use std::ops::Range;
 use std::sync::Arc;
 
+/// About how many rows fill a batch, when their sizes are not known.
+pub const BATCH_ROWS: usize = 1 << 12;
+
 /// The results that are still to be read.
 pub enum Replay {
     /// These stretches, in the order in which they were found.
@@ -40,12 +43,13 @@ impl Replay {
         rest.start == rest.end
     }
 
-    /// Takes the next results off the front, enough to be worth a thread. There must be some left.
-    pub fn split_off(&mut self, results: &Results, work: &Work) -> Result<Self> {
+    /// Takes the next results off the front, about `batches` times as many as fill a batch. There must be some left.
+    pub fn split_off(&mut self, batches: usize, results: &Results, work: &Work) -> Result<Self> {
         Ok(match self {
-            Self::AsHeld(stretches) => Self::AsHeld(take(stretches, 8)),
+            Self::AsHeld(stretches) => Self::AsHeld(take(stretches, batches)),
             Self::Sorted { sort, positions, window } => {
-                let (sorted, positions) = take_sorted(*sort, positions, window, 1 << 14, results, work)?;
+                let (sorted, positions) =
+                    take_sorted(*sort, positions, window, batches * BATCH_ROWS, results, work)?;
                 Self::Sorted { sort: *sort, positions, window: Some(sorted.clone()) }
             }
         })

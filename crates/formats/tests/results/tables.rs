@@ -288,3 +288,23 @@ fn record_batches_come_in_the_order_of_the_pages() {
         Vec::from_iter(batches.into_iter().flat_map(arrow_rows)) == sorted_rows(&plan, "sort=count", &work)
     );
 }
+
+#[test]
+fn a_file_made_on_several_threads_keeps_the_order_of_its_rows() {
+    // The long names make a portion outgrow a piece, so that the lanes behind it must wait.
+    for (items, padding) in [(18, 0), (16, 100)] {
+        let names = Vec::from_iter((0..items).map(|item| format!("{item:02}{}", "x".repeat(padding))));
+        let views = views(named_dataset(&names, &[(0..items).collect(), (0..9).collect()]));
+        let query = Query::default().min_count(1);
+        let plan = Plan::new(&views, &query, Purpose::Stream).unwrap();
+        let export = |format: &str| {
+            bytes_of(mined(&plan, &format!("format={format}&sort=count")), &Work::unlimited(3)).unwrap()
+        };
+        let expected = rows_in(export("ndjson"), "ndjson");
+        assert_eq!(expected.len(), (1 << items) - 1);
+        for format in ["arrow", "parquet"] {
+            let found = rows_in(export(format), format);
+            assert!(found.iter().map(|row| &row["items"]).eq(expected.iter().map(|row| &row["items"])));
+        }
+    }
+}

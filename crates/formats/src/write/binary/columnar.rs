@@ -1,14 +1,16 @@
 //! The two formats that are written from Arrow's record batches.
 
-use super::encoder::{Pipe, TableEncoder, unwritable};
+use super::encoder::{EncodedRows, Pipe, TableEncoder, unwritable};
 use crate::write::tabular::{ColumnBatch, ColumnType, ResultTable};
+use arrow_array::RecordBatch;
 use arrow_ipc::writer::StreamWriter;
 use arrow_schema::SchemaRef;
-use basketry_base::budget::Work;
 use basketry_base::error::Result;
 use parquet::arrow::ArrowWriter;
+use parquet::arrow::arrow_writer::{ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::Compression;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
 
 /// An IPC stream. It is not compressed, so that every reader takes it, and with no copy.
 pub struct ArrowEncoder {
@@ -23,9 +25,31 @@ impl ArrowEncoder {
     }
 }
 
+pub struct RecordBatches {
+    schema: SchemaRef,
+    batches: Vec<RecordBatch>,
+}
+
+impl EncodedRows for RecordBatches {
+    fn add(&mut self, batch: ColumnBatch) -> Result<()> {
+        batch.to_arrow(&self.schema).map(|batch| self.batches.push(batch))
+    }
+
+    fn bytes(&self) -> usize {
+        self.batches.iter().map(RecordBatch::get_array_memory_size).sum()
+    }
+}
+
 impl TableEncoder for ArrowEncoder {
-    fn write(&mut self, batch: &ColumnBatch) -> Result<()> {
-        self.writer.write(&batch.to_arrow(&self.schema)?).map_err(unwritable)
+    type Piece = RecordBatches;
+    const BATCHES: usize = 8;
+
+    fn new_piece(&self) -> Result<RecordBatches> {
+        Ok(RecordBatches { schema: self.schema.clone(), batches: Vec::new() })
+    }
+
+    fn append(&mut self, piece: RecordBatches) -> Result<()> {
+        piece.batches.into_iter().try_for_each(|batch| self.writer.write(&batch)).map_err(unwritable)
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -38,17 +62,16 @@ impl TableEncoder for ArrowEncoder {
 }
 
 pub struct ParquetEncoder {
-    writer: ArrowWriter<Pipe>,
+    writer: SerializedFileWriter<Pipe>,
+    row_groups: ArrowRowGroupWriterFactory,
     schema: SchemaRef,
-    /// A row group is held until it is whole, so it ends once it takes this much.
-    group_bytes: usize,
 }
 
 impl ParquetEncoder {
     /// About what is kept for the footer, for each column of each row group.
     const FOOTER_ENTRY_BYTES: usize = 1 << 10;
 
-    pub fn new(table: &ResultTable, pipe: Pipe, work: &Work) -> Result<Self> {
+    pub fn new(table: &ResultTable, pipe: Pipe) -> Result<Self> {
         // An index of pages would grow with the file. Statistics help a reader only where it can filter, and a
         // dictionary only where values repeat.
         let mut properties = WriterProperties::builder()
@@ -64,20 +87,55 @@ impl ParquetEncoder {
                 .set_column_dictionary_enabled(name.into(), repeats);
         }
         let schema = table.schema();
-        let writer =
-            ArrowWriter::try_new(pipe, schema.clone(), Some(properties.build())).map_err(unwritable)?;
-        Ok(Self { writer, schema, group_bytes: (work.account().most() / 16).min(16 << 20) })
+        let (writer, row_groups) = ArrowWriter::try_new(pipe, schema.clone(), Some(properties.build()))
+            .and_then(ArrowWriter::into_serialized_writer)
+            .map_err(unwritable)?;
+        Ok(Self { writer, row_groups, schema })
+    }
+}
+
+pub struct RowGroup {
+    schema: SchemaRef,
+    columns: Vec<ArrowColumnWriter>,
+    rows: usize,
+}
+
+impl EncodedRows for RowGroup {
+    fn add(&mut self, batch: ColumnBatch) -> Result<()> {
+        self.rows += batch.len();
+        let columns = self.columns.iter_mut().zip(self.schema.fields());
+        for ((writer, field), array) in columns.zip(batch.to_keyed_arrow()?) {
+            let leaves = compute_leaves(field, &array).map_err(unwritable)?;
+            leaves.iter().try_for_each(|leaf| writer.write(leaf)).map_err(unwritable)?;
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        // Writers hold some memory from the start, which must not make an empty group look full.
+        if self.rows == 0 { 0 } else { self.columns.iter().map(ArrowColumnWriter::memory_size).sum() }
     }
 }
 
 impl TableEncoder for ParquetEncoder {
-    fn write(&mut self, batch: &ColumnBatch) -> Result<()> {
-        self.writer.write(&batch.to_arrow(&self.schema)?).map_err(unwritable)?;
-        if self.writer.memory_size() < self.group_bytes {
-            Ok(())
-        } else {
-            self.writer.flush().map_err(unwritable)
+    type Piece = RowGroup;
+    const BATCHES: usize = 32;
+
+    fn new_piece(&self) -> Result<RowGroup> {
+        // The group's number matters only to encryption.
+        let columns = self.row_groups.create_column_writers(0).map_err(unwritable)?;
+        Ok(RowGroup { schema: self.schema.clone(), columns, rows: 0 })
+    }
+
+    fn append(&mut self, piece: RowGroup) -> Result<()> {
+        if piece.rows == 0 {
+            return Ok(());
         }
+        let mut group = self.writer.next_row_group().map_err(unwritable)?;
+        for column in piece.columns {
+            column.close().and_then(|chunk| chunk.append_to_row_group(&mut group)).map_err(unwritable)?;
+        }
+        group.close().map(drop).map_err(unwritable)
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -85,7 +143,6 @@ impl TableEncoder for ParquetEncoder {
     }
 
     fn bytes(&self) -> usize {
-        let footer_entries = self.writer.flushed_row_groups().len() * self.schema.fields().len();
-        self.writer.memory_size() + footer_entries * Self::FOOTER_ENTRY_BYTES
+        self.writer.flushed_row_groups().len() * self.schema.fields().len() * Self::FOOTER_ENTRY_BYTES
     }
 }

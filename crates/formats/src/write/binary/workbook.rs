@@ -1,6 +1,6 @@
 //! A table as a workbook for people: the rows on one sheet, and the request on another.
 
-use super::encoder::{Pipe, TableEncoder, unwritable};
+use super::encoder::{EncodedRows, Pipe, TableEncoder, unwritable};
 use super::survey::{Extent, MOST_CHARACTERS, SheetCell, survey};
 use crate::write::summary::{entries, notes};
 use crate::write::tabular::{ColumnBatch, ResultTable};
@@ -39,9 +39,28 @@ impl WorkbookEncoder {
     }
 }
 
+/// A sheet is one compressed stream, so other threads can do no more for it than fill batches.
+impl EncodedRows for Vec<ColumnBatch> {
+    fn add(&mut self, batch: ColumnBatch) -> Result<()> {
+        self.push(batch);
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        self.iter().map(ColumnBatch::bytes).sum()
+    }
+}
+
 impl TableEncoder for WorkbookEncoder {
-    fn write(&mut self, batch: &ColumnBatch) -> Result<()> {
-        self.add_rows(batch).map_err(unwritable)
+    type Piece = Vec<ColumnBatch>;
+    const BATCHES: usize = 1;
+
+    fn new_piece(&self) -> Result<Self::Piece> {
+        Ok(Vec::new())
+    }
+
+    fn append(&mut self, piece: Self::Piece) -> Result<()> {
+        piece.iter().try_for_each(|batch| self.add_rows(batch)).map_err(unwritable)
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use crate::write::text::CHUNK;
 use basketry_base::budget::{Account, Buffer};
-use basketry_base::error::{Code, Result};
+use basketry_base::error::{Code, Error, Result};
 use basketry_engine::columns::Amount;
-use basketry_engine::dataset::{Money, Texts};
+use basketry_engine::dataset::{Item, Money, Texts};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ColumnType {
@@ -63,14 +63,13 @@ pub enum Datum<'a> {
 }
 
 pub struct NameList<'a> {
-    all: &'a Texts,
-    start: usize,
-    end: usize,
+    dictionary: &'a Texts,
+    keys: &'a [u32],
 }
 
 impl NameList<'_> {
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        (self.start..self.end).map(|at| self.all.get(at))
+        self.keys.iter().map(|&key| self.dictionary.get(key as usize))
     }
 
     /// The names as people read them.
@@ -79,10 +78,21 @@ impl NameList<'_> {
     }
 }
 
+/// An item of a result, whose name is in a batch's dictionary.
+#[derive(Clone, Copy)]
+pub struct Defined {
+    pub item: Item,
+    /// Where the search has it among the result's items.
+    pub position: u32,
+    pub key: u32,
+    /// The bytes of its name.
+    pub len: u32,
+}
+
 pub enum ColumnValues {
     Texts(Texts),
-    /// The names of all rows, and where each row's end.
-    Lists(Texts, Buffer<u32>),
+    /// The names of all rows as keys to the batch's dictionary, and where each row's end.
+    Lists(Buffer<u32>, Buffer<u32>),
     Counts(Buffer<u32>),
     Reals(Buffer<f64>),
     Money(Buffer<Money>),
@@ -90,6 +100,8 @@ pub enum ColumnValues {
 
 pub struct ColumnBatch {
     pub(super) columns: Vec<ColumnValues>,
+    /// The names in its lists. One may be here twice.
+    pub(super) dictionary: Texts,
     /// About what the cells take, and at how much the batch is full.
     bytes: usize,
     full_at: usize,
@@ -99,13 +111,14 @@ impl ColumnBatch {
     pub(super) fn new(columns: &[TableColumn], account: &Account) -> Self {
         let empty = |column: &TableColumn| match column.holds {
             ColumnType::Text => ColumnValues::Texts(Texts::new(account)),
-            ColumnType::Names => ColumnValues::Lists(Texts::new(account), Buffer::new(account)),
+            ColumnType::Names => ColumnValues::Lists(Buffer::new(account), Buffer::new(account)),
             ColumnType::Count => ColumnValues::Counts(Buffer::new(account)),
             ColumnType::Real => ColumnValues::Reals(Buffer::new(account)),
             ColumnType::Money => ColumnValues::Money(Buffer::new(account)),
         };
         Self {
             columns: columns.iter().map(empty).collect(),
+            dictionary: Texts::new(account),
             bytes: 0,
             full_at: CHUNK.min(account.most() / 32),
         }
@@ -128,33 +141,71 @@ impl ColumnBatch {
         self.bytes > self.full_at
     }
 
+    /// Adds a name to the dictionary, and gives its key.
+    pub(super) fn define(&mut self, name: &str) -> Result<u32> {
+        self.dictionary.push(name).map(|()| self.dictionary.len() as u32 - 1)
+    }
+
+    /// Adds a list of those of `names` that are `chosen`.
+    #[inline(always)]
+    pub(super) fn push_list(
+        &mut self,
+        column: usize,
+        names: &[Defined],
+        chosen: impl Fn(&Defined) -> bool,
+    ) -> Result<()> {
+        let ColumnValues::Lists(keys, ends) = &mut self.columns[column] else { return Err(misfit()) };
+        let (start, mut len, mut bytes) = (keys.len(), 0, size_of::<u64>());
+        keys.extend(names.iter().map(|name| name.key))?;
+        let list = &mut keys[start..];
+        for name in names {
+            list[len] = name.key;
+            len += usize::from(chosen(name));
+            bytes += usize::from(chosen(name)) * (size_of::<u64>() + name.len as usize);
+        }
+        keys.truncate(start + len);
+        self.bytes += bytes;
+        ends.push(keys.len() as u32)
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, column: usize, part: CellPart) -> Result<()> {
         self.bytes += size_of::<u64>();
         match (&mut self.columns[column], part) {
-            (ColumnValues::Texts(texts), CellPart::Text(text))
-            | (ColumnValues::Lists(texts, _), CellPart::Name(text)) => {
+            (ColumnValues::Texts(texts), CellPart::Text(text)) => {
                 self.bytes += text.len();
                 texts.push(text)
             }
-            (ColumnValues::Lists(names, ends), CellPart::EndOfList) => ends.push(names.len() as u32),
+            (ColumnValues::Lists(keys, _), CellPart::Name(name)) => {
+                self.bytes += name.len();
+                keys.push(self.dictionary.len() as u32).and_then(|()| self.dictionary.push(name))
+            }
+            (ColumnValues::Lists(keys, ends), CellPart::EndOfList) => ends.push(keys.len() as u32),
             (ColumnValues::Counts(counts), CellPart::Amount(Amount::Count(count))) => counts.push(count),
             (ColumnValues::Reals(reals), CellPart::Amount(Amount::Real(real))) => reals.push(real),
             (ColumnValues::Money(amounts), CellPart::Amount(Amount::Money(money))) => amounts.push(money),
-            _ => Err(Code::Internal.because("A cell differs in type from its column")),
+            _ => Err(misfit()),
         }
     }
 
     pub fn row(&self, row: usize) -> impl Iterator<Item = Datum<'_>> {
         self.columns.iter().map(move |values| match values {
             ColumnValues::Texts(texts) => Datum::Text(texts.get(row)),
-            ColumnValues::Lists(all, ends) => {
+            ColumnValues::Lists(keys, ends) => {
                 let start = row.checked_sub(1).map_or(0, |before| ends[before] as usize);
-                Datum::Names(NameList { all, start, end: ends[row] as usize })
+                Datum::Names(NameList {
+                    dictionary: &self.dictionary,
+                    keys: &keys[start..ends[row] as usize],
+                })
             }
             ColumnValues::Counts(counts) => Datum::Amount(Amount::Count(counts[row])),
             ColumnValues::Reals(reals) => Datum::Amount(Amount::Real(reals[row])),
             ColumnValues::Money(amounts) => Datum::Amount(Amount::Money(amounts[row])),
         })
     }
+}
+
+#[cold]
+fn misfit() -> Error {
+    Code::Internal.because("A cell differs in type from its column")
 }

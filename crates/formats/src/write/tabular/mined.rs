@@ -1,6 +1,6 @@
 //! Itemsets and rules as columns, straight from their items' numbers.
 
-use super::batch::{CellPart, ColumnBatch, ColumnType, TableColumn};
+use super::batch::{CellPart, ColumnBatch, ColumnType, Defined, TableColumn};
 use super::{Portion, Portions};
 use crate::write::presentation::{Presentation, lists};
 use crate::write::replay::Replay;
@@ -12,6 +12,7 @@ use basketry_engine::query::Kind;
 use basketry_engine::results::{Measurer, Results};
 use basketry_mining::rules::{RuleSink, Split};
 use basketry_mining::{Group, Prefix, Sink, Stack};
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 pub fn columns(kind: Kind, figures: &[Figure]) -> Vec<TableColumn> {
@@ -21,14 +22,19 @@ pub fn columns(kind: Kind, figures: &[Figure]) -> Vec<TableColumn> {
     lists.chain(figures).map(|(name, holds)| TableColumn { name: name.to_owned(), holds }).collect()
 }
 
-pub fn portions(mut rest: Replay, results: Arc<Results>, presentation: Presentation) -> Portions {
+pub fn portions(
+    mut rest: Replay,
+    results: Arc<Results>,
+    presentation: Presentation,
+    size: usize,
+) -> Portions {
     Box::new(move |work| {
         if rest.is_done() {
             return Ok(None);
         }
         let sources = results.sources(presentation.extras(results.plan())?, work)?;
         let figures = presentation.figures(results.plan(), results.context())?;
-        let (mut replay, results) = (rest.split_off(&results, work)?, results.clone());
+        let (mut replay, results) = (rest.split_off(size, &results, work)?, results.clone());
         let portion: Portion = Box::new(move |batch, work: &Work| {
             let names = results.filter().names();
             let mut tabulator = Tabulator::new(batch, names, figures.clone(), sources.measurer(work));
@@ -46,28 +52,63 @@ pub struct Tabulator<'a> {
     names: &'a Texts,
     figures: Vec<Figure>,
     measurer: Measurer<'a>,
-    /// The present result's items in the order of their names, each with its position as the search has it.
-    sorted: Vec<(Item, u32)>,
+    /// The present result's items, in the order of their names.
+    sorted: Vec<Defined>,
+    /// Items that the batch's dictionary has, each in the slot that its number names.
+    recent: Vec<Option<Defined>>,
 }
 
 impl<'a> Tabulator<'a> {
     pub fn new(batch: ColumnBatch, names: &'a Texts, figures: Vec<Figure>, measurer: Measurer<'a>) -> Self {
-        Self { batch, names, figures, measurer, sorted: Vec::new() }
+        let recent = vec![None; names.len().min(1 << 12).next_power_of_two()];
+        Self { batch, names, figures, measurer, sorted: Vec::new(), recent }
     }
 
-    #[inline]
-    fn sort(&mut self, items: &[Item]) {
+    /// Goes on in `empty`, and gives the batch so far.
+    pub fn replace_batch(&mut self, empty: ColumnBatch) -> ColumnBatch {
         self.sorted.clear();
-        self.sorted.extend(items.iter().copied().zip(0..));
-        self.sorted.sort_unstable_by_key(|&(item, _)| item);
+        self.recent.fill(None);
+        std::mem::replace(&mut self.batch, empty)
     }
 
-    #[inline]
-    fn list(&mut self, column: usize, has_position: impl Fn(u32) -> bool) -> Result<()> {
-        for &(item, _) in self.sorted.iter().filter(|&&(_, position)| has_position(position)) {
-            self.batch.push(column, CellPart::Name(self.names.get(item as usize)))?;
+    #[inline(always)]
+    fn defined(&mut self, item: Item, position: usize) -> Result<Defined> {
+        let slot = item as usize & (self.recent.len() - 1);
+        let known = match self.recent[slot] {
+            Some(known) if known.item == item => known,
+            _ => {
+                let name = self.names.get(item as usize);
+                let new =
+                    Defined { item, position: 0, key: self.batch.define(name)?, len: name.len() as u32 };
+                *self.recent[slot].insert(new)
+            }
+        };
+        Ok(Defined { position: position as u32, ..known })
+    }
+
+    /// A result mostly differs from the last in an item or two, so only those are taken out and put in.
+    #[inline(always)]
+    fn sort(&mut self, items: &mut Stack) -> Result<()> {
+        let (unchanged, mut kept) = (items.take_unchanged() as u32, 0);
+        for at in 0..self.sorted.len() {
+            let entry = self.sorted[at];
+            self.sorted[kept] = entry;
+            kept += usize::from(entry.position < unchanged);
         }
-        self.batch.push(column, CellPart::EndOfList)
+        self.sorted.truncate(kept);
+        let are_few = items.len() - kept <= 8;
+        for (position, &item) in items.iter().enumerate().skip(kept) {
+            let mut carried = self.defined(item, position)?;
+            for entry in self.sorted.iter_mut().take(if are_few { usize::MAX } else { 0 }) {
+                (*entry, carried) =
+                    select_unpredictable(entry.item < carried.item, (*entry, carried), (carried, *entry));
+            }
+            self.sorted.push(carried);
+        }
+        if !are_few {
+            self.sorted.sort_unstable_by_key(|entry| entry.item);
+        }
+        Ok(())
     }
 
     #[inline]
@@ -79,10 +120,10 @@ impl<'a> Tabulator<'a> {
     }
 
     /// `value` is the itemset's, if the search knew it.
-    pub fn itemset(&mut self, items: &[Item], count: u32, value: Option<i64>) -> Result<()> {
+    pub fn itemset(&mut self, items: &mut Stack, count: u32, value: Option<i64>) -> Result<()> {
         let measures = self.measurer.itemset(items, count, value)?;
-        self.sort(items);
-        self.list(0, |_| true)?;
+        self.sort(items)?;
+        self.batch.push_list(0, &self.sorted, |_| true)?;
         self.numbers(1, &measures)
     }
 }
@@ -94,17 +135,17 @@ impl Sink for Tabulator<'_> {
     }
 
     fn valued(&mut self, prefix: &mut Prefix, count: u32, value: i64) -> Result<()> {
-        self.itemset(&prefix.items, count, Some(value))
+        self.itemset(&mut prefix.items, count, Some(value))
     }
 }
 
 impl RuleSink for Tabulator<'_> {
     fn rules(&mut self, items: &mut Stack, count: u32, splits: &[Split]) -> Result<()> {
-        self.sort(items);
+        self.sort(items)?;
         for &split in splits {
             let measures = self.measurer.rule(items, count, split)?;
-            self.list(0, |position| split.consequent >> position & 1 == 0)?;
-            self.list(1, |position| split.consequent >> position & 1 == 1)?;
+            self.batch.push_list(0, &self.sorted, |name| split.consequent >> name.position & 1 == 0)?;
+            self.batch.push_list(1, &self.sorted, |name| split.consequent >> name.position & 1 == 1)?;
             self.numbers(2, &measures)?;
         }
         Ok(())

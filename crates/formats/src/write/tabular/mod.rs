@@ -13,7 +13,7 @@ pub use sink::{ArrowSink, BatchOutlet};
 
 use super::page::SearchSummary;
 use super::presentation::Presentation;
-use super::replay::{Replay, take};
+use super::replay::{BATCH_ROWS, Replay, take};
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use basketry_base::budget::Work;
@@ -27,17 +27,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// Some consecutive rows. It adds the next of them to a batch, until that is full or there are no more.
-type Portion = Box<dyn FnMut(ColumnBatch, &Work) -> Result<ColumnBatch> + Send>;
+pub(super) type Portion = Box<dyn FnMut(ColumnBatch, &Work) -> Result<ColumnBatch> + Send>;
 
 /// Gives the portions of a table in order. Different threads may spell them out.
-type Portions = Box<dyn FnMut(&Work) -> Result<Option<Portion>> + Send>;
+pub(super) type Portions = Box<dyn FnMut(&Work) -> Result<Option<Portion>> + Send>;
 
 /// Mined results or a listing. Its rows are spelled out only a batch at a time, and may be read any number of times.
 pub struct ResultTable {
     columns: Arc<[TableColumn]>,
     len: usize,
     summary: Value,
-    start: Box<dyn Fn() -> Portions + Send + Sync>,
+    /// Starts a reading, in portions that fill about this many batches.
+    start: Box<dyn Fn(usize) -> Portions + Send + Sync>,
 }
 
 impl ResultTable {
@@ -66,8 +67,9 @@ impl ResultTable {
         let figures = presentation.figures(results.plan(), results.context())?;
         let (columns, summary) =
             (mined::columns(presentation.kind, &figures), to_json(&SearchSummary::of(&results)));
-        let start =
-            move || mined::portions(replay(&results, &presentation), results.clone(), presentation.clone());
+        let start = move |batches| {
+            mined::portions(replay(&results, &presentation), results.clone(), presentation.clone(), batches)
+        };
         Ok(Self { columns: columns.into(), len, summary, start: Box::new(start) })
     }
 
@@ -92,11 +94,11 @@ impl ResultTable {
         let (columns, len, summary) =
             (columns_of(listing.blank())?, positions.len(), to_json(&listing.summary));
         let expected = columns.clone();
-        let start = move || -> Portions {
+        let start = move |batches: usize| -> Portions {
             let (listing, columns, mut rest) = (listing.clone(), expected.clone(), positions.clone());
             Box::new(move |_| {
                 let (listing, columns, mut own) =
-                    (listing.clone(), columns.clone(), take(&mut rest, 1 << 13));
+                    (listing.clone(), columns.clone(), take(&mut rest, batches * BATCH_ROWS));
                 Ok((!own.is_empty()).then(|| -> Portion {
                     Box::new(move |mut batch, _| {
                         while !batch.is_full()
@@ -133,10 +135,10 @@ impl ResultTable {
     /// All rows in order, spelled out on every thread. They must fit in the memory of `work`, and no longer
     /// count against it once they are handed out. An empty table has no batch.
     pub fn record_batches(&self, work: &Work) -> Result<Vec<RecordBatch>> {
-        let (schema, mut next) = (self.schema(), (self.start)());
+        let (schema, mut next) = (self.schema(), self.portions(2));
         let spell = |portion: Result<Portion>| {
             let (mut portion, mut batches, mut memory) = (portion?, Vec::new(), work.account().nothing());
-            while let batch = portion(ColumnBatch::new(&self.columns, work.account()), work)?
+            while let batch = portion(self.empty_batch(work), work)?
                 && batch.len() > 0
             {
                 let arrays = batch.to_arrow(&schema)?;
@@ -153,8 +155,16 @@ impl ResultTable {
         &self.columns
     }
 
+    pub(super) fn empty_batch(&self, work: &Work) -> ColumnBatch {
+        ColumnBatch::new(&self.columns, work.account())
+    }
+
+    pub(super) fn portions(&self, batches: usize) -> Portions {
+        (self.start)(batches)
+    }
+
     pub(super) fn batches(&self) -> Batches {
-        Batches { columns: self.columns.clone(), portions: (self.start)(), current: None }
+        Batches { columns: self.columns.clone(), portions: self.portions(8), current: None }
     }
 }
 

@@ -48,7 +48,7 @@ impl<'a> ArrowSink<'a> {
     /// Sends the rows that are still here.
     pub fn flush(&mut self) -> Result<()> {
         let empty = ColumnBatch::new(&self.columns, self.work.account());
-        let batch = std::mem::replace(&mut self.tabulator.batch, empty);
+        let batch = self.tabulator.replace_batch(empty);
         if batch.len() == 0 { Ok(()) } else { (self.outlet)(batch.to_arrow(&self.schema)?) }
     }
 
