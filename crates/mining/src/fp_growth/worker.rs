@@ -66,7 +66,7 @@ impl<'a> GrowthWorker<'a> {
         let _table_and_stack = self.work.account().reserve(256 << 10)?;
         while let Some(mut task) = self.scheduler.take() {
             (self.prefix, self.share) = (task.subtree.prefix.unread_copy(), task.share);
-            self.walk(&task.subtree.base, task.branch..task.branch + 1)
+            with_stack(|| self.walk(&task.subtree.base, task.branch..task.branch + 1))
                 .map_err(|error| self.scheduler.fail(error))?;
             task.share = self.share;
         }

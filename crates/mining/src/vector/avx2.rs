@@ -1,6 +1,6 @@
 //! The kernels for x86-64 with AVX2 and BMI2. Memory is reached through checked slices alone.
 
-use super::{DROPPED, END, portable};
+use super::{DROPPED, END, portable, prefetch};
 use bytemuck::{Pod, cast, pod_read_unaligned};
 use std::arch::x86_64::*;
 
@@ -60,44 +60,58 @@ fn to_front(values: __m256i, lanes: u32) -> __m256i {
 /// How many rows before its turn a row is fetched from memory.
 const AHEAD: usize = 32;
 
-#[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn fetch_row(cells: &[u32], starts: &[u32], row: usize) {
-    if let Some(&start) = starts.get(row) {
-        let row = cells.as_ptr().wrapping_add(start as usize);
-        _mm_prefetch::<_MM_HINT_T0>(row.cast());
-        _mm_prefetch::<_MM_HINT_T0>(row.wrapping_add(15).cast());
-    }
+#[inline(always)]
+fn fetch_row(cells: &[u32], start: u32) {
+    let row = &cells[start as usize..][..16];
+    prefetch(&row[0]);
+    prefetch(&row[15]);
 }
 
-#[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
+/// The loop of [`gather`]. `copy` copies what is wanted of 16 cells, and says how many that is and whether the row ended.
+#[inline(always)]
+pub fn gather_by(
+    starts: &[u32],
+    cells: &[u32],
+    room: usize,
+    into: &mut [u32],
+    copy: impl Fn(&[u32], &mut [u32]) -> (usize, bool),
+) -> (usize, usize) {
     // As a signed number `END` is -1, so it is below any bound, and no rank has its sign.
-    let (below, mut written) = (_mm256_set1_epi32(below as i32), 0);
     const { assert!(END as i32 == -1) };
-    (0..starts.len().min(AHEAD)).for_each(|row| fetch_row(cells, starts, row));
+    for &start in starts.iter().take(AHEAD) {
+        fetch_row(cells, start);
+    }
+    let mut written = 0;
     for (done, &start) in starts.iter().enumerate() {
         if into.len() - written < room {
             return (done, written);
         }
-        fetch_row(cells, starts, done + AHEAD);
+        fetch_row(cells, starts[(done + AHEAD).min(starts.len() - 1)]);
         let mut at = start as usize;
         loop {
-            let (first, second) = (load(&cells[at..]), load(&cells[at + 8..]));
-            let ends = signs(first) | signs(second) << 8;
-            let wanted =
-                signs(_mm256_cmpgt_epi32(below, first)) | signs(_mm256_cmpgt_epi32(below, second)) << 8;
-            let kept = wanted & _blsmsk_u32(ends);
-            store(&mut into[written..], to_front(first, kept));
-            store(&mut into[written + (kept & 255).count_ones() as usize..], to_front(second, kept >> 8));
-            (at, written) = (at + 16, written + kept.count_ones() as usize);
-            if ends != 0 {
+            let (kept, has_ended) = copy(&cells[at..], &mut into[written..]);
+            (at, written) = (at + 16, written + kept);
+            if has_ended {
                 break;
             }
         }
     }
     (starts.len(), written)
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
+    let below = _mm256_set1_epi32(below as i32);
+    gather_by(starts, cells, room, into, |cells, into| {
+        let (first, second) = (load(cells), load(&cells[8..]));
+        let ends = signs(first) | signs(second) << 8;
+        let wanted = signs(_mm256_cmpgt_epi32(below, first)) | signs(_mm256_cmpgt_epi32(below, second)) << 8;
+        let kept = wanted & _blsmsk_u32(ends);
+        store(into, to_front(first, kept));
+        store(&mut into[(kept & 255).count_ones() as usize..], to_front(second, kept >> 8));
+        (kept.count_ones() as usize, ends != 0)
+    })
 }
 
 #[inline]

@@ -4,7 +4,7 @@ use super::{avx2, portable};
 use bytemuck::{Pod, cast, pod_read_unaligned};
 use std::arch::x86_64::*;
 
-pub use avx2::{gather, pack, rerank};
+pub use avx2::{pack, rerank};
 
 pub fn is_available() -> bool {
     avx2::is_available()
@@ -30,9 +30,7 @@ fn store<T: Pod>(values: &mut [T], vector: __m512i) {
 
 /// The same as [`load`], with zeros where `values` are too few.
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 fn load_some<T: Pod>(values: &[T]) -> __m512i {
     let present = _bzhi_u64(u64::MAX, size_of_val(values).min(64) as u32);
     // SAFETY: a masked load reads only the bytes that its mask names, and those are within `values`.
@@ -40,17 +38,26 @@ fn load_some<T: Pod>(values: &[T]) -> __m512i {
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn run<T>(code: impl FnOnce() -> T) -> T {
     code()
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
+pub fn gather(cells: &[u32], starts: &[u32], below: u32, room: usize, into: &mut [u32]) -> (usize, usize) {
+    let below = _mm512_set1_epi32(below as i32);
+    avx2::gather_by(starts, cells, room, into, |cells, into| {
+        let cells = load(cells);
+        let ends = u32::from(_mm512_movepi32_mask(cells));
+        let kept = _mm512_cmplt_epi32_mask(cells, below) & _blsmsk_u32(ends) as u16;
+        store(into, _mm512_maskz_compress_epi32(kept, cells));
+        (kept.count_ones() as usize, ends != 0)
+    })
+}
+
+#[inline]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn select((masks, weights): (&[u64], &[u32]), need: u64, into: (&mut [u64], &mut [u32])) -> usize {
     // The zeros past the end lack what is needed, so they are not kept.
     let (wanted, mut kept) = (_mm512_set1_epi64(need as i64), 0);
@@ -69,9 +76,7 @@ pub fn select((masks, weights): (&[u64], &[u32]), need: u64, into: (&mut [u64], 
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn weigh(masks: &[u64], weights: &[u32], width: usize) -> [u32; 64] {
     match width.div_ceil(16) {
         1 => weigh_quarters::<1>(masks, weights),
@@ -84,9 +89,7 @@ pub fn weigh(masks: &[u64], weights: &[u32], width: usize) -> [u32; 64] {
 /// Each 16 bits of a mask choose the lanes that its weight is added to. Even and odd rows have sums of their own, so
 /// that one addition need not wait for the last.
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 fn weigh_quarters<const QUARTERS: usize>(masks: &[u64], weights: &[u32]) -> [u32; 64] {
     let add = |sums: &mut [__m512i; 4], mask: &[u16; 4], weight: u32| {
         for (sum, &lanes) in sums.iter_mut().zip(mask).take(QUARTERS) {
@@ -105,9 +108,7 @@ fn weigh_quarters<const QUARTERS: usize>(masks: &[u64], weights: &[u32]) -> [u32
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn permute(masks: &mut [u64], sources: &[u8]) {
     let (targets, sources) = (_bzhi_u64(u64::MAX, sources.len() as u32), load_some(sources));
     for mask in masks {
@@ -116,9 +117,7 @@ pub fn permute(masks: &mut [u64], sources: &[u8]) {
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
     let ones = |a, b| _mm512_popcnt_epi64(_mm512_and_si512(a, b));
     let ((a, last_a), (b, last_b)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
@@ -128,9 +127,7 @@ pub fn overlap(a: &[u64], b: &[u64]) -> u32 {
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn overlaps(keep: &[u64], tidsets: &[u64], counts: &mut [u32]) {
     let (len, (whole, last)) = (keep.len(), keep.as_chunks::<8>());
     let (ones, last) = (|a, b| _mm512_popcnt_epi64(_mm512_and_si512(a, b)), load_some(last));
@@ -164,41 +161,33 @@ pub fn overlaps(keep: &[u64], tidsets: &[u64], counts: &mut [u32]) {
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn compare_words(words: &[u64], keep: u64, least: u32) -> (u64, u64) {
     let (keep, least) = (_mm512_set1_epi64(keep as i64), _mm512_set1_epi64(least.into()));
-    words.chunks_exact(8).rev().fold((0, 0), |(enough, all), words| {
-        let both = _mm512_and_si512(load(words), keep);
-        (
-            enough << 8 | u64::from(_mm512_cmpge_epu64_mask(_mm512_popcnt_epi64(both), least)),
-            all << 8 | u64::from(_mm512_cmpeq_epi64_mask(both, keep)),
-        )
-    })
+    let (mut enough, mut all) = (0, 0);
+    for (first, &words) in (0..64).step_by(8).zip(words.as_chunks::<8>().0) {
+        let both = _mm512_and_si512(cast(words), keep);
+        enough |= u64::from(_mm512_cmpge_epu64_mask(_mm512_popcnt_epi64(both), least)) << first;
+        all |= u64::from(_mm512_cmpeq_epi64_mask(both, keep)) << first;
+    }
+    (enough, all)
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn superset_sums(cells: &mut [u32]) {
     fold_supersets(cells, _mm512_setzero_si512(), |a, b| _mm512_add_epi32(a, b));
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn superset_intersections(cells: &mut [u32]) {
     fold_supersets(cells, _mm512_set1_epi32(-1), |a, b| _mm512_and_si512(a, b));
 }
 
 /// The six lowest bits are done in registers, 64 cells at a time. Joining with `neutral` changes nothing.
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 fn fold_supersets(cells: &mut [u32], neutral: __m512i, join: impl Fn(__m512i, __m512i) -> __m512i + Copy) {
     let (vectors, _) = cells.as_chunks_mut::<16>();
     for block in vectors.as_chunks_mut::<4>().0 {
@@ -221,17 +210,13 @@ fn fold_supersets(cells: &mut [u32], neutral: __m512i, join: impl Fn(__m512i, __
 
 /// A bit for each of 64 cells that passes `test`, which is also told where its 16 cells start.
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 fn marks_of(cells: &[u32], test: impl Fn(__m512i, usize) -> u16) -> u64 {
     (0..64).step_by(16).fold(0, |marks, at| marks | u64::from(test(load(&cells[at..]), at)) << at)
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn mark_at_least(cells: &[u32], least: u32, marks: &mut [u64]) {
     for (cells, mark) in cells.chunks_exact(64).zip(marks) {
         *mark = marks_of(cells, |cells, _| _mm512_cmpge_epu32_mask(cells, _mm512_set1_epi32(least as i32)));
@@ -239,9 +224,7 @@ pub fn mark_at_least(cells: &[u32], least: u32, marks: &mut [u64]) {
 }
 
 #[inline]
-#[target_feature(
-    enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"
-)]
+#[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq")]
 pub fn keep_equal(cells: &[u32], to_index: bool, marks: &mut [u64]) {
     let (lanes, used) =
         (cast(std::array::from_fn::<u32, 16, _>(|lane| lane as u32)), if to_index { u16::MAX } else { 0 });

@@ -25,7 +25,9 @@ fn clear<T: Copy + Default>(slots: &mut [T], cells: &[u32]) {
     if size_of_val(slots) <= 32 * cells.len() {
         slots.fill(T::default());
     } else {
-        cells.iter().for_each(|&cell| slots[slot(cell)] = T::default());
+        for &cell in cells {
+            slots[slot(cell)] = T::default();
+        }
     }
 }
 
@@ -53,7 +55,9 @@ impl RankCounters {
             counts[slot(cell)] == least
         };
         if width <= 8 * cells.len() {
-            cells.iter().for_each(|&cell| _ = count(cell));
+            for &cell in cells {
+                count(cell);
+            }
             filter.keep_counted(&counts[1..], vector);
         } else {
             let frequent = reaching(cells, width, &mut self.reached, count)?;
@@ -85,7 +89,9 @@ impl RankCounters {
             word.count_ones()
         };
         if width <= 4 * cells.len() {
-            cells.iter().for_each(|&cell| _ = mark(cell));
+            for &cell in cells {
+                mark(cell);
+            }
             filter.keep_marked(
                 #[inline(always)]
                 |first| vector.compare_words(&words[first + 1..][..64], u64::MAX, least).0,

@@ -38,7 +38,7 @@ impl FpTree {
         let start = || Ok((RankedRows::new(account), DistinctRows::new(account)));
         let parts = work.share(rows.batches(), start, |(batch, distinct), range| {
             batch.clear();
-            batch.append(rows.range(range), ranks, 1)?;
+            batch.append(rows, range, ranks, 1)?;
             distinct.add(batch)
         })?;
         let mut all = DistinctRows::new(account);
@@ -152,7 +152,7 @@ impl FpTree {
 pub fn is_repetitive(rows: &Rows, ranks: &RankMap, account: &Account) -> Result<bool> {
     let step = rows.len().div_ceil(4 * rows.len().isqrt()).max(rows.occurrences() >> 18);
     let (mut sample, mut distinct) = (RankedRows::new(account), DistinctRows::new(account));
-    sample.append(rows.iter().step_by(step), ranks, 2)?;
+    (0..rows.len()).step_by(step).try_for_each(|row| sample.append(rows, row..row + 1, ranks, 2))?;
     distinct.add(&sample)?;
     let work = |ranked: &RankedRows| ranked.iter().map(|(row, _)| row.len().pow(2)).sum::<usize>();
     Ok(3 * work(&distinct.ranked) < 2 * work(&sample))

@@ -30,7 +30,7 @@ struct ListsPart {
 impl OccurrenceLists {
     pub fn of_rows(rows: &Rows, ranks: &RankMap, width: usize, work: &Work) -> Result<Self> {
         // A row with one item extends no item with another.
-        let append = |ranked: &mut RankedRows, batch| ranked.append(rows.range(batch), ranks, 2);
+        let append = |ranked: &mut RankedRows, batch| ranked.append(rows, batch, ranks, 2);
         let parts = work.share(rows.batches(), || Ok(RankedRows::new(work.account())), append)?;
         let index = |mut ranked: RankedRows| {
             ranked.cells.resize(ranked.len + SLACK, END)?;

@@ -48,7 +48,7 @@ impl Tidsets {
             || Ok((RankedRows::new(account), Vec::new())),
             |(ranked, parts), batch| {
                 ranked.clear();
-                ranked.append(rows.range(batch), ranks, 2)?;
+                ranked.append(rows, batch, ranks, 2)?;
                 parts.push_mut(Self::new(account)).fill(ranked, width)
             },
         )?;
