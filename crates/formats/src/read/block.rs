@@ -248,20 +248,26 @@ impl<'a> Cell<'a> {
                 && str::from_utf8(self.bytes()).is_ok_and(|text| text.trim().is_empty())
     }
 
-    /// A cell of up to 8 bytes as a number that no other text has: the rest is filled with a byte that
+    /// A cell of up to `8 * WORDS` bytes as numbers that no other text has: the rest is filled with a byte that
     /// text lacks.
     #[inline(always)]
-    pub fn word(self) -> Option<u64> {
-        const FILL: [u64; 9] = [!0, !0 << 8, !0 << 16, !0 << 24, !0 << 32, !0 << 40, !0 << 48, !0 << 56, 0];
-        let fill = FILL.get(self.end - self.start)?;
-        let word = match self.text.get(self.start..self.start + 8).and_then(<[u8]>::first_chunk) {
-            Some(&bytes) => u64::from_le_bytes(bytes),
+    pub fn packed<const WORDS: usize>(self) -> Option<[u64; WORDS]> {
+        static FILL: [[u8; 32]; 2] = [[0; 32], [0xFF; 32]];
+        let len = Some(self.end - self.start).filter(|&len| len <= 8 * WORDS)?;
+        let (fill, mut words) = (FILL.as_flattened()[32 - len..].as_chunks().0, [[0; 8]; WORDS]);
+        match self.text.get(self.start..self.start + 8 * WORDS) {
+            Some(bytes) => words.as_flattened_mut().copy_from_slice(bytes),
             None => {
                 std::hint::cold_path();
-                self.bytes().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+                words.as_flattened_mut()[..len].copy_from_slice(self.bytes());
             }
-        };
-        Some(word | fill)
+        }
+        Some(std::array::from_fn(|at| u64::from_le_bytes(words[at]) | u64::from_le_bytes(fill[at])))
+    }
+
+    #[inline(always)]
+    pub fn word(self) -> Option<u64> {
+        self.packed().map(|[word]| word)
     }
 
     /// Whether a cell of the same block has the same text.

@@ -205,3 +205,27 @@ fn arff_and_spmf_give_their_baskets() {
         }
     }
 }
+
+#[test]
+fn ids_that_are_numbers_stay_apart_from_their_other_spellings() {
+    const OTHERS: [&str; 12] =
+        ["0", "00", "07", "007", "7a", "-7", "7:", "/7", "1048575", "9999999", "12345678", "123456789"];
+    let mut random = Rng::with_seed(11);
+    let mut basket = |at: usize| -> BTreeSet<String> {
+        // The second half has too few numbers to be looked up as numbers.
+        let others = if at < 20_000 { 3 } else { 50 };
+        let (len, digits) = (random.usize(1..30), random.u32(1..=6));
+        let name = |_| match random.usize(..100) < others {
+            true => OTHERS[random.usize(..OTHERS.len())].to_owned(),
+            false => random.u32(..10u32.pow(digits)).to_string(),
+        };
+        (0..len).map(name).collect()
+    };
+    let baskets = Vec::from_iter((0..25_000).map(|at| Vec::from_iter(basket(at))));
+    let line = |(at, basket): (usize, &Vec<String>)| match at % 50 {
+        0 => format!("{} {} \n", basket.join(" "), basket[0]),
+        _ => basket.join(" ") + "\n",
+    };
+    let text: String = baskets.iter().enumerate().map(line).collect();
+    assert!(outcome(text.as_bytes(), "layout=baskets&delimiter=space&header=false").unwrap().0 == baskets);
+}

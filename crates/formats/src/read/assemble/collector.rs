@@ -158,7 +158,8 @@ impl<'a> Collector<'a> {
         items.extend_from_slice(numbers)?;
         let has_gaps = numbers.iter().fold(false, |has_gaps, &number| has_gaps | (number >= MISSING));
         if has_gaps {
-            self.tally.add(Event::MissingValue, numbers.iter().filter(|&&number| number == MISSING).count());
+            let missing: u32 = numbers.iter().map(|&number| u32::from(number == MISSING)).sum();
+            self.tally.add(Event::MissingValue, missing as usize);
             let kept = close_gaps(numbers, &mut items[before..]);
             items.truncate(before + kept);
         }

@@ -7,11 +7,13 @@ mod collector;
 mod groups;
 mod ids;
 mod interner;
+mod numerals;
 mod part;
 mod returns;
 mod rows;
 mod times;
 mod vocabulary;
+mod word_table;
 
 pub use collector::Collector;
 pub use returns::Quantity;

@@ -27,12 +27,13 @@ pub fn into_rows(
         batches.push(Batch { ends, items, start, first_row: row, kept: 0 });
         (start, row) = (end, row + rows as u32);
     }
-    let unseen = || Buffer::filled(work.account(), Seen::default(), width);
-    let seen = work.share(&mut batches, unseen, |seen, batch| {
-        batch.drop_repeats(seen);
+    let unseen =
+        || Ok((Buffer::filled(work.account(), Seen::default(), width)?, Buffer::new(work.account())));
+    let seen = work.share(&mut batches, unseen, |(seen, marks), batch| {
+        batch.drop_repeats(seen, marks.scratch(batch.items.len() + 1)?);
         Ok(())
     })?;
-    let total = |item: usize| seen.iter().map(|seen| seen[item].rows).sum();
+    let total = |item: usize| seen.iter().map(|(seen, _)| seen[item].rows).sum();
     let mut counts = Buffer::collect(work.account(), (0..width).map(total))?;
     // Closes the gaps that repeats have left at the end of their batches.
     let (mut moves, mut kept) = (Vec::new(), 0);
@@ -52,7 +53,7 @@ pub fn into_rows(
 
 #[derive(Clone, Copy, Default)]
 struct Seen {
-    /// The last row, from 1, that held the item.
+    /// A number, from 1, for the last row that held the item.
     last_row: u32,
     rows: u32,
 }
@@ -67,27 +68,33 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn drop_repeats(&mut self, seen: &mut [Seen]) {
-        let (mut rest, mut row_start, mut repeats) = (&mut *self.items, self.start, 0);
-        for (end, row) in self.ends.iter_mut().zip(self.first_row + 1..) {
-            for item in rest.split_off_mut(..(*end - row_start) as usize).unwrap_or_default() {
-                let seen = &mut seen[*item as usize];
-                if seen.last_row == row {
-                    std::hint::cold_path();
-                    (*item, repeats) = (NOTHING, repeats + 1);
-                } else {
-                    *seen = Seen { last_row: row, rows: seen.rows + 1 };
-                }
+    /// Marking where rows begin leaves one loop over the items, with no branch to mispredict at the end of each row.
+    fn drop_repeats(&mut self, seen: &mut [Seen], begins_row: &mut [bool]) {
+        begins_row.fill(false);
+        self.ends.iter().for_each(|end| begins_row[(end - self.start) as usize] = true);
+        begins_row[0] = true;
+        let (mut row, mut repeats) = (self.first_row, 0);
+        for (item, &begins_row) in self.items.iter_mut().zip(&*begins_row) {
+            row += u32::from(begins_row);
+            let seen = &mut seen[*item as usize];
+            if seen.last_row == row {
+                std::hint::cold_path();
+                (*item, repeats) = (NOTHING, repeats + 1);
+            } else {
+                *seen = Seen { last_row: row, rows: seen.rows + 1 };
             }
-            row_start = std::mem::replace(end, *end - repeats);
         }
         self.kept = self.items.len() as u32 - repeats;
-        if repeats > 0 {
-            let mut kept = 0;
-            for at in 0..self.items.len() {
-                self.items[kept] = self.items[at];
-                kept += usize::from(self.items[at] != NOTHING);
+        if repeats == 0 {
+            return;
+        }
+        let (mut kept, mut next) = (0, 0);
+        for end in self.ends.iter_mut() {
+            for at in std::mem::replace(&mut next, *end - self.start)..next {
+                self.items[kept] = self.items[at as usize];
+                kept += usize::from(self.items[kept] != NOTHING);
             }
+            *end = self.start + kept as u32;
         }
     }
 }

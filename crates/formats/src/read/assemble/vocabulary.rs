@@ -1,10 +1,12 @@
 //! Names as one worker meets them, and their merging into one list in byte order.
 
 use super::interner::Interner;
+use super::numerals::Numerals;
 use crate::read::block::{Block, Cell, Row};
 use basketry_base::budget::{Account, Buffer, Work};
 use basketry_base::error::{Code, Result};
 use basketry_engine::dataset::Texts;
+use basketry_mining::Vector;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
@@ -26,6 +28,7 @@ pub enum Meaning<'a> {
 /// Numbers each spelling as it is first met, so that it is cleaned and checked only once.
 pub struct Vocabulary {
     interner: Interner,
+    numerals: Numerals,
     pub words: Words,
 }
 
@@ -43,7 +46,7 @@ impl Vocabulary {
             scopes: Buffer::new(account),
             respelled: Buffer::new(account),
         };
-        Self { interner: Interner::new(account), words }
+        Self { interner: Interner::new(account), numerals: Numerals::new(account), words }
     }
 
     /// The number of the name that `cell` spells, or [`NOTHING`] or [`MISSING`].
@@ -68,9 +71,29 @@ impl Vocabulary {
         meaning: impl Fn(Row<'a>, Cell<'a>) -> Result<Meaning<'a>>,
     ) -> Result<&'n mut [u32]> {
         let (numbers, missed) = room.scratch(2 * block.cells.len())?.split_at_mut(block.cells.len());
-        for &at in self.interner.get_most(&block.text, &block.cells, numbers, missed) {
-            let cell = Cell::at(&block.text, block.cells[at as usize]);
-            numbers[at as usize] = self.number(0, cell, || meaning(block.row_of(at as usize), cell))?;
+        let (text, cells) = (&*block.text, &*block.cells);
+        let are_numerals = self.numerals.suits(text, cells);
+        let missed = Vector::default().run(
+            #[inline(always)]
+            || {
+                if are_numerals {
+                    self.numerals.get_most(text, cells, numbers, missed)
+                } else {
+                    self.interner.get_most(text, cells, numbers, missed)
+                }
+            },
+        );
+        for at in missed.iter().map(|&at| at as usize) {
+            let cell = Cell::at(text, cells[at]);
+            let meaning = || meaning(block.row_of(at), cell);
+            numbers[at] = match are_numerals.then(|| self.numerals.slot(text, cells[at])).flatten() {
+                None => self.number(0, cell, meaning)?,
+                Some(slot) if let Some(number) = self.numerals.get(slot) => number,
+                Some(slot) => {
+                    let number = self.words.add(0, meaning()?)?;
+                    self.numerals.insert(slot, number).map(|()| number)?
+                }
+            };
         }
         Ok(numbers)
     }
@@ -83,20 +106,24 @@ impl Vocabulary {
         cell: Cell,
         meaning: impl FnOnce() -> Result<Meaning<'a>>,
     ) -> Result<u32> {
-        let (words, meaning) = (&mut self.words, meaning()?);
-        let number = match &meaning {
-            Meaning::Nothing => NOTHING,
-            Meaning::Missing => MISSING,
+        let number = self.words.add(scope, meaning()?)?;
+        self.interner.insert(scope, cell, number).map(|()| number)
+    }
+}
+
+impl Words {
+    fn add(&mut self, scope: u32, meaning: Meaning) -> Result<u32> {
+        match &meaning {
+            Meaning::Nothing => Ok(NOTHING),
+            Meaning::Missing => Ok(MISSING),
             Meaning::Name(name) | Meaning::Respelled(name) => {
-                let number = count(words.names.len())?;
-                words.names.push(name)?;
-                words.scopes.push(scope)?;
-                words.respelled.extend(matches!(meaning, Meaning::Respelled(_)).then_some(number))?;
-                number
+                let number = count(self.names.len())?;
+                self.names.push(name)?;
+                self.scopes.push(scope)?;
+                self.respelled.extend(matches!(meaning, Meaning::Respelled(_)).then_some(number))?;
+                Ok(number)
             }
-        };
-        self.interner.insert(scope, cell, number)?;
-        Ok(number)
+        }
     }
 }
 
@@ -119,6 +146,7 @@ pub struct Merged {
 #[derive(Clone, Copy)]
 struct Entry {
     prefix: u64,
+    len: u32,
     number: u32,
 }
 
@@ -130,7 +158,7 @@ pub fn merge(lists: &[&Texts], work: &Work) -> Result<Merged> {
                 .bytes()
                 .zip((0..8).rev())
                 .fold(0, |prefix, (byte, at)| prefix | u64::from(byte) << (8 * at));
-            Entry { prefix, number }
+            Entry { prefix, len: name.len() as u32, number }
         };
         let mut entries = Buffer::collect(account, names.iter().zip(0..).map(entry))?;
         entries.sort_unstable_by_key(|entry| entry.prefix);
@@ -146,21 +174,22 @@ pub fn merge(lists: &[&Texts], work: &Work) -> Result<Merged> {
         lists.iter().map(|names| Buffer::filled(account, 0, names.len())).collect::<Result<Vec<_>>>()?;
     // Each list's least name that is not merged yet, with the list and its place there.
     let head = |list: usize, at: usize| {
-        sorted[list]
-            .get(at)
-            .map(|entry| Reverse((entry.prefix, lists[list].get(entry.number as usize), list, at)))
+        let &Entry { prefix, len, number } = sorted[list].get(at)?;
+        let long_name = (len > 8).then(|| lists[list].get(number as usize));
+        Some(Reverse(((prefix, long_name, len), list, at)))
     };
     let mut heads: BinaryHeap<_> = (0..lists.len()).filter_map(|list| head(list, 0)).collect();
     let (mut names, mut last) = (Texts::new(account), None);
     while let Some(mut least) = heads.peek_mut() {
-        let Reverse((prefix, name, list, at)) = *least;
-        if last.replace((prefix, name)) != Some((prefix, name)) {
-            names.push(name)?;
+        let Reverse((name, list, at)) = *least;
+        let number = sorted[list][at].number as usize;
+        if last.replace(name) != Some(name) {
+            names.push(lists[list].get(number))?;
             if names.len().is_multiple_of(1 << 14) {
                 work.check()?;
             }
         }
-        positions[list][sorted[list][at].number as usize] = count(names.len() - 1)?;
+        positions[list][number] = count(names.len() - 1)?;
         match head(list, at + 1) {
             Some(next) => *least = next,
             None => drop(PeekMut::pop(least)),

@@ -4,7 +4,8 @@ use super::chunks::opening_quote;
 use super::masks::{self, Masks, Quotes};
 use crate::read::block::{Block, Span};
 use basketry_base::budget::{Account, Buffer};
-use basketry_base::error::Result;
+use basketry_base::error::{Error, Result};
+use basketry_mining::Vector;
 use csv_core::ReadFieldResult;
 use memchr::{memchr, memrchr2};
 use std::ops::Range;
@@ -44,22 +45,33 @@ impl Splitter {
 
     fn split_by_masks<const QUOTED: bool>(&self, block: &mut Block, range: Range<usize>) -> Result<Quotes> {
         let Block { text, cells, row_ends, .. } = block;
-        let mut start = range.start as u32;
-        masks::scan::<QUOTED, _>(&text[range.clone()], self.delimiter, |offset, masks| {
-            let (base, Masks { mut cell_ends, mut line_ends }) = ((range.start + offset) as u32, masks);
-            while line_ends != 0 {
-                let so_far = cell_ends & (line_ends ^ (line_ends - 1));
-                row_ends.push(cells.len() as u32 + so_far.count_ones())?;
-                line_ends &= line_ends - 1;
-            }
-            let mut next_start = start;
-            start = if cell_ends == 0 { start } else { base + 64 - cell_ends.leading_zeros() };
-            cells.extend((0..cell_ends.count_ones()).map(move |_| {
-                let end = base + cell_ends.trailing_zeros();
-                cell_ends &= cell_ends.wrapping_sub(1);
-                Span { start: std::mem::replace(&mut next_start, end + 1), end }
-            }))
-        })
+        let (mut start, mut found, mut rows) = (range.start as u32, cells.len(), row_ends.len());
+        let quotes = Vector::default().run(
+            #[inline(always)]
+            || {
+                masks::scan::<QUOTED, Error>(
+                    &text[range.clone()],
+                    self.delimiter,
+                    #[inline(always)]
+                    |offset, Masks { cell_ends, line_ends }| {
+                        let base = (range.start + offset) as u32;
+                        rows += each_bit::<_, 4>(line_ends, room(row_ends, rows)?, |bits| {
+                            found as u32 + (cell_ends & (bits ^ bits.wrapping_sub(1))).count_ones()
+                        });
+                        let mut next_start = start;
+                        found += each_bit::<_, 8>(cell_ends, room(cells, found)?, |bits| {
+                            let end = base + bits.trailing_zeros();
+                            Span { start: std::mem::replace(&mut next_start, end + 1), end }
+                        });
+                        start = if cell_ends == 0 { start } else { base + 64 - cell_ends.leading_zeros() };
+                        Ok(())
+                    },
+                )
+            },
+        );
+        cells.truncate(found);
+        row_ends.truncate(rows);
+        quotes
     }
 
     #[inline(never)]
@@ -136,4 +148,30 @@ impl Splitter {
         }
         block.cells.truncate(kept);
     }
+}
+
+/// The 64 places from `at`.
+#[inline(always)]
+fn room<T: Clone + Default>(values: &mut Buffer<T>, at: usize) -> Result<&mut [T]> {
+    if values.len() < at + 64 {
+        values.resize(at + 256, T::default())?;
+    }
+    Ok(&mut values[at..at + 64])
+}
+
+/// Fills `into` with a value for each of `bits`, made from what is left when that bit is the lowest, and says how many
+/// there are. It makes them `STEP` at a time, needed or not, so that the loop's end is easy to predict.
+#[inline(always)]
+fn each_bit<T, const STEP: usize>(mut bits: u64, into: &mut [T], mut make: impl FnMut(u64) -> T) -> usize {
+    let count = bits.count_ones() as usize;
+    for values in into.as_chunks_mut::<STEP>().0 {
+        for value in values {
+            *value = make(bits);
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+    count
 }
