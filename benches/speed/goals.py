@@ -10,7 +10,7 @@ import pandas as pd
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 from .files import Data
-from .harness import RUNS, Server, best, heading, mine, ms, row, seconds, serve
+from .harness import RUNS, Server, best, heading, ms, row, seconds, serve
 
 DATASET = "/v1/datasets/d"
 
@@ -80,35 +80,6 @@ def requests_a_second(server: Server, path: str) -> float:
     return float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0])
 
 
-def exports(server: Server, file: Path) -> None:
-    heading(
-        "Export",
-        "Results",
-        "Size",
-        "HTTP, for each byte",
-        "Against `fimi`",
-        "Command line, to /dev/null",
-        "Against `fimi`",
-    )
-    server.upload(file)
-    for route, query in [("itemsets", "min_count=880"), ("rules", "min_count=1080&max_consequent=1")]:
-        total, baseline = server.get(f"{DATASET}/{route}?{query}")["total"], None
-        for form in ("fimi", "ndjson", "csv"):
-            path, kind = f"{DATASET}/{route}?{query}&format={form}", "&kind=rules" * (route == "rules")
-            size = server.download(path)
-            costs = [
-                best(work) / size * 1e9
-                for work in (partial(server.download, path), partial(mine, file, f"{query}{kind}&format={form}"))
-            ]
-            baseline = baseline or costs
-            cells = [
-                cell
-                for cost, base in zip(costs, baseline, strict=True)
-                for cell in (f"{cost:.2f} ns", f"{cost / base:.1f}x")
-            ]
-            row(f"{route}, `{form}`", f"{total:,}", f"{size / 1e6:,.0f} MB", *cells)
-
-
 def run(seed: int) -> None:
     growth(seed)
     with serve() as server:
@@ -129,7 +100,6 @@ def run(seed: int) -> None:
             rates = {path: requests_a_second(server, path) for path in ("/health", cart, request)}
             for path, rate in rates.items():
                 row(f"`{path.partition('?')[0]}`", f"{rate:,.0f}", f"{rate / rates['/health']:.2f}")
-        exports(server, Data("board", 5_000, seed).file())
 
 
 def scale(seed: int, rows: int) -> None:

@@ -1,6 +1,7 @@
 """From a pandas frame of order lines to a frame of rules, against the other packages and the command line."""
 
 import multiprocessing
+import resource
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from .harness import THREADS, best, heading, mine, ms, row, seconds
 
 MIN_CONFIDENCE = 0.5
 PATIENCE_SECONDS = 30
+MOST_BYTES = 12 << 30
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def in_fastapriori(lines: pd.DataFrame, case: Case) -> int:
 def time_alone(rival: Callable[[pd.DataFrame, Case], int], case: Case) -> tuple[float, int]:
     """The best time after a first run, or that run's if it is long."""
     warnings.simplefilter("ignore")
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
     lines, totals = case.lines(), []
     first = seconds(lambda: totals.append(rival(lines, case)))
     return first if first > 5 else best(partial(rival, lines, case)), totals[0]
@@ -76,7 +79,7 @@ def time_rival(rival: Callable[[pd.DataFrame, Case], int], case: Case) -> tuple[
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         try:
             return pool.apply_async(time_alone, [rival, case]).get(PATIENCE_SECONDS)
-        except multiprocessing.TimeoutError:
+        except (multiprocessing.TimeoutError, MemoryError):
             return float("inf"), None
 
 
