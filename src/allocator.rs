@@ -3,8 +3,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-/// Blocks of this size or more get a mapping of their own, which goes back to the system when freed.
-const LARGE: usize = 2 << 20;
+/// Blocks of this size or more get a mapping of their own, which goes back to the system when freed. It is one huge
+/// page, less room for a header.
+const LARGE: usize = (2 << 20) - 4096;
 
 /// Asks for huge pages under large blocks: faulting small ones in costs more than filling them.
 pub struct Allocator;

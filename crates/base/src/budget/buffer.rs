@@ -49,8 +49,9 @@ impl<T> Buffer<T> {
     fn grow(&mut self, additional: usize) -> Result<()> {
         let len = self.values.len();
         let capacity = len.saturating_add(additional).max(self.values.capacity() / 2 * 3).max(16);
-        self.reservation.resize(capacity.saturating_mul(size_of::<T>()))?;
-        self.values.reserve_exact(capacity - len);
+        let bytes = in_huge_pages(capacity.saturating_mul(size_of::<T>()), self.reservation.account());
+        self.reservation.resize(bytes)?;
+        self.values.reserve_exact(capacity.max(bytes / size_of::<T>().max(1)) - len);
         Ok(())
     }
 
@@ -135,6 +136,15 @@ impl<T> Buffer<T> {
         self.values.shrink_to_fit();
         self.reservation.shrink_to(self.values.capacity() * size_of::<T>());
     }
+}
+
+/// Rounds a large size up to fill whole huge pages, with the allocator's header, if memory is plentiful. The kernel
+/// then aligns the block, and keeps it so as it grows. Otherwise most of it would be faulted in 4 KiB at a time.
+fn in_huge_pages(bytes: usize, account: &Account) -> usize {
+    const HUGE_PAGE: usize = 2 << 20;
+    const HEADER: usize = 256;
+    let is_worth_it = (HUGE_PAGE / 2..account.most() / 2).contains(&bytes) && account.most() >= 1 << 30;
+    if is_worth_it { (bytes + HEADER).next_multiple_of(HUGE_PAGE) - HEADER } else { bytes }
 }
 
 impl<T> Deref for Buffer<T> {

@@ -163,6 +163,10 @@ pub struct Reservation {
 }
 
 impl Reservation {
+    pub(super) fn account(&self) -> &Account {
+        &self.account
+    }
+
     pub fn bytes(&self) -> usize {
         self.bytes
     }

@@ -158,6 +158,12 @@ impl<'a> Row<'a> {
         spans.iter().enumerate().map(move |(at, &span)| (column(at), Cell::at(text, span)))
     }
 
+    /// The row that comes `rows` after this one, if the block has it.
+    #[inline(always)]
+    pub fn later(self, rows: usize) -> Option<Self> {
+        (self.index + rows < self.block.row_ends.len()).then(|| self.block.row(self.index + rows))
+    }
+
     /// A row may end early, and its other cells are then empty.
     #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {

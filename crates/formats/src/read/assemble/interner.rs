@@ -47,6 +47,12 @@ impl Interner {
         }
     }
 
+    /// Says that `cell` will soon be looked up in scope 0.
+    #[inline(always)]
+    pub fn prefetch(&self, cell: Cell) {
+        if cell.bytes().len() <= 8 { self.short.prefetch(0, cell) } else { self.medium.prefetch(0, cell) }
+    }
+
     /// Looks up cells of `text` in scope 0, in the first slot alone, and returns the positions of those that it
     /// did not find there. With no branch to mispredict, the lookups wait for memory all at once.
     #[inline(always)]

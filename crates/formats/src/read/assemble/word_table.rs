@@ -1,7 +1,9 @@
 //! A hash table for cells that are short enough to lie in its slots.
 
+use crate::read::block::Cell;
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::Result;
+use basketry_mining::prefetch;
 use foldhash::fast::RandomState;
 use std::hash::{BuildHasher, Hasher};
 
@@ -41,6 +43,18 @@ impl<const WORDS: usize> WordTable<WORDS> {
     #[inline(always)]
     pub fn first_slot(&self, scope: u32, words: [u64; WORDS]) -> &Slot<WORDS> {
         self.slots.get(self.hash(scope, words) & self.slots.len().wrapping_sub(1)).unwrap_or(&Self::VACANT)
+    }
+
+    /// Starts to fetch the slot of `cell`, if the table is too large for the nearest caches.
+    #[inline(always)]
+    pub fn prefetch(&self, scope: u32, cell: Cell) {
+        if self.len > 1 << 12
+            && let Some(words) = cell.packed()
+        {
+            let slot = self.first_slot(scope, words);
+            prefetch(&slot.words);
+            prefetch(&slot.value);
+        }
     }
 
     /// The value of `words`, or else the vacant slot where they belong.

@@ -4,7 +4,7 @@ use crate::write::text::CHUNK;
 use basketry_base::budget::{Account, Buffer};
 use basketry_base::error::{Code, Error, Result};
 use basketry_engine::columns::Amount;
-use basketry_engine::dataset::{Item, Money, Texts};
+use basketry_engine::dataset::{Money, Texts};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ColumnType {
@@ -78,17 +78,6 @@ impl NameList<'_> {
     }
 }
 
-/// An item of a result, whose name is in a batch's dictionary.
-#[derive(Clone, Copy)]
-pub struct Defined {
-    pub item: Item,
-    /// Where the search has it among the result's items.
-    pub position: u32,
-    pub key: u32,
-    /// The bytes of its name.
-    pub len: u32,
-}
-
 pub enum ColumnValues {
     Texts(Texts),
     /// The names of all rows as keys to the batch's dictionary, and where each row's end.
@@ -103,7 +92,7 @@ pub struct ColumnBatch {
     /// The names in its lists. One may be here twice.
     pub(super) dictionary: Texts,
     /// About what the cells take, and at how much the batch is full.
-    bytes: usize,
+    pub(super) bytes: usize,
     full_at: usize,
 }
 
@@ -146,26 +135,24 @@ impl ColumnBatch {
         self.dictionary.push(name).map(|()| self.dictionary.len() as u32 - 1)
     }
 
-    /// Adds a list of those of `names` that are `chosen`.
+    /// Adds a list of those `keys` that come with true. The bytes of their names are left for the caller to count.
     #[inline(always)]
     pub(super) fn push_list(
         &mut self,
         column: usize,
-        names: &[Defined],
-        chosen: impl Fn(&Defined) -> bool,
+        keys: impl ExactSizeIterator<Item = (u32, bool)>,
     ) -> Result<()> {
-        let ColumnValues::Lists(keys, ends) = &mut self.columns[column] else { return Err(misfit()) };
-        let (start, mut len, mut bytes) = (keys.len(), 0, size_of::<u64>());
-        keys.extend(names.iter().map(|name| name.key))?;
-        let list = &mut keys[start..];
-        for name in names {
-            list[len] = name.key;
-            len += usize::from(chosen(name));
-            bytes += usize::from(chosen(name)) * (size_of::<u64>() + name.len as usize);
+        let ColumnValues::Lists(all, ends) = &mut self.columns[column] else { return Err(misfit()) };
+        let (start, mut len) = (all.len(), 0);
+        all.resize(start + keys.len(), 0)?;
+        let list = &mut all[start..];
+        for (key, is_chosen) in keys {
+            list[len] = key;
+            len += usize::from(is_chosen);
         }
-        keys.truncate(start + len);
-        self.bytes += bytes;
-        ends.push(keys.len() as u32)
+        all.truncate(start + len);
+        self.bytes += size_of::<u64>() * (len + 1);
+        ends.push(all.len() as u32)
     }
 
     #[inline(always)]

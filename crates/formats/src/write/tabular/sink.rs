@@ -48,12 +48,12 @@ impl<'a> ArrowSink<'a> {
     /// Sends the rows that are still here.
     pub fn flush(&mut self) -> Result<()> {
         let empty = ColumnBatch::new(&self.columns, self.work.account());
-        let batch = self.tabulator.replace_batch(empty);
+        let batch = self.tabulator.replace_batch(empty)?;
         if batch.len() == 0 { Ok(()) } else { (self.outlet)(batch.to_arrow(&self.schema)?) }
     }
 
     fn flush_if_full(&mut self) -> Result<()> {
-        if self.tabulator.batch.is_full() { self.flush() } else { Ok(()) }
+        if self.tabulator.is_full() { self.flush() } else { Ok(()) }
     }
 }
 
