@@ -53,7 +53,7 @@ class Rules(TypedDict, total=False):
     consequent_in: _Texts | None
     max_antecedent: int | None
     max_consequent: int | None
-    prune: Literal["redundant", "insignificant", "mirrored"] | Iterable[Literal["redundant", "insignificant", "mirrored"]] | None
+    prune: Literal["redundant", "insignificant", "mirrored", "mirrored_pairs"] | Iterable[Literal["redundant", "insignificant", "mirrored", "mirrored_pairs"]] | None
     max_p_value: _Number | None
     adjust: Literal["none", "bonferroni", "holm", "bh"] | None
     measures: Literal["all"] | None
@@ -125,7 +125,7 @@ class Compare(TypedDict, total=False):
     consequent_in: _Texts | None
     max_antecedent: int | None
     max_consequent: int | None
-    prune: Literal["mirrored"] | None
+    prune: Literal["mirrored", "mirrored_pairs"] | None
 
 class Counts(TypedDict, total=False):
     kind: Literal["frequent", "closed", "maximal", "generator", "rules"] | None
@@ -154,11 +154,18 @@ class Counts(TypedDict, total=False):
     consequent_in: _Texts | None
     max_antecedent: int | None
     max_consequent: int | None
-    prune: Literal["redundant", "insignificant", "mirrored"] | Iterable[Literal["redundant", "insignificant", "mirrored"]] | None
+    prune: Literal["redundant", "insignificant", "mirrored", "mirrored_pairs"] | Iterable[Literal["redundant", "insignificant", "mirrored", "mirrored_pairs"]] | None
     max_p_value: _Number | None
     adjust: Literal["none", "bonferroni", "holm", "bh"] | None
 
 class Lengths(TypedDict, total=False):
+    where: _Texts | None
+    exclude: _Texts | None
+    max_transaction_length: int | None
+    level: _Text | None
+
+class Totals(TypedDict, total=False):
+    by: _Text | None
     where: _Texts | None
     exclude: _Texts | None
     max_transaction_length: int | None
