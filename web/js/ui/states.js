@@ -47,7 +47,7 @@ const DEFAULTS = {
   max_consequent: (count) => `at most ${count} on the right`,
   max_length: (count) => `at most ${counted(Number(count), "item")} each`,
   max_transaction_length: (count) => `no transactions of over ${count} items`,
-  prune: (kind) => `no ${kind} rules`,
+  prune: (kind) => (kind === "mirrored_pairs" ? "one direction of each pair" : `no ${kind} rules`),
 };
 
 /**
