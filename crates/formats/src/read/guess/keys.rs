@@ -2,11 +2,12 @@
 
 use super::candidate::points;
 use super::clues::{Clues, MANY_ROWS, SEVERAL};
-use super::grouping::Grouping;
+use super::grouping::{Agreement, Grouping};
 use super::kind::{self, CellKind};
 use super::profile::{FEW, HALF, MOST, NEARLY_ALL, Profile, SOME, share};
 use super::words::{CATEGORY, CONTEXT, ID, MEASURE, NAME, PLACE};
 use crate::read::options::Role;
+use std::cell::OnceCell;
 
 // The evidence for a key, and its points. The column's name adds more.
 const LOOKS_LIKE_ID: i32 = 1;
@@ -48,6 +49,14 @@ pub struct OrderKey {
     pub doubt: Option<&'static str>,
     /// Whether anything but its looks speaks for it.
     pub is_borne_out: bool,
+    /// For each column. Every item that is tried with this key asks for the same ones.
+    agreements: Vec<OnceCell<Agreement>>,
+}
+
+impl OrderKey {
+    pub fn agreement(&self, clues: &Clues, at: usize) -> Agreement {
+        *self.agreements[at].get_or_init(|| self.grouping.agreement(&clues.profiles[at]))
+    }
 }
 
 struct KeySearch<'a> {
@@ -185,7 +194,8 @@ impl KeySearch<'_> {
             _ => is_sparse.then_some(GAPS),
         };
         let is_borne_out = is_in_runs || fixes_time || !fixed.is_empty() || name.as_id() > 1;
-        OrderKey { columns, fills_down, grouping, score, doubt, is_borne_out }
+        let agreements = vec![OnceCell::new(); clues.profiles.len()];
+        OrderKey { columns, fills_down, grouping, score, doubt, is_borne_out, agreements }
     }
 
     /// The key joined with the date, if its ids start again each day.

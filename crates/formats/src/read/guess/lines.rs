@@ -58,7 +58,7 @@ pub fn candidates(clues: &Clues) -> Vec<Candidate> {
 fn weigh(clues: &Clues, key: &OrderKey, product: &ItemColumn, columns: &[usize]) -> Option<Candidate> {
     let (grouping, items) = (&key.grouping, &clues.profiles[product.item]);
     let is_chosen = clues.given.item_column.is_some() || clues.names[product.item].as_item() > 1;
-    let is_fixed = |at: usize| grouping.later > 0 && grouping.agreement(&clues.profiles[at]).holds();
+    let is_fixed = |at: usize| grouping.later > 0 && key.agreement(clues, at).holds();
     if key.columns.contains(&product.item) || !is_chosen && is_fixed(product.item) {
         return None;
     }
@@ -132,7 +132,7 @@ fn quantity(clues: &Clues, key: &OrderKey, spare: &[usize], product: &ItemColumn
         }
         let share =
             |test: fn(f64) -> bool| profile.share(|text| value::quantity(text, '.').is_some_and(test));
-        let (ones, agreement) = (share(|n| n == 1.0), key.grouping.agreement(profile));
+        let (ones, agreement) = (share(|n| n == 1.0), key.agreement(clues, at));
         let behaves = ones > FEW
             && ones < 1.0
             && share(|n| n == 0.0) < FEW / 2.0
@@ -158,7 +158,7 @@ fn quantity(clues: &Clues, key: &OrderKey, spare: &[usize], product: &ItemColumn
 /// The date and the places that would show ids to start again further on in the file.
 fn witnesses(clues: &Clues, key: &OrderKey, columns: &[usize]) -> Vec<usize> {
     let is_unproven = |&&at: &&usize| {
-        let (profile, agreement) = (&clues.profiles[at], key.grouping.agreement(&clues.profiles[at]));
+        let (profile, agreement) = (&clues.profiles[at], key.agreement(clues, at));
         let is_place = clues.names[at].is(PLACE, ID | NAME);
         // Scattered lines that agree have been put to the test already.
         let is_proven = !key.grouping.is_in_runs()
