@@ -158,12 +158,6 @@ impl<'a> Row<'a> {
         spans.iter().enumerate().map(move |(at, &span)| (column(at), Cell::at(text, span)))
     }
 
-    /// The row that comes `rows` after this one, if the block has it.
-    #[inline(always)]
-    pub fn later(self, rows: usize) -> Option<Self> {
-        (self.index + rows < self.block.row_ends.len()).then(|| self.block.row(self.index + rows))
-    }
-
     /// A row may end early, and its other cells are then empty.
     #[inline(always)]
     pub fn cell(self, column: usize) -> Cell<'a> {
@@ -254,26 +248,20 @@ impl<'a> Cell<'a> {
                 && str::from_utf8(self.bytes()).is_ok_and(|text| text.trim().is_empty())
     }
 
-    /// A cell of up to `8 * WORDS` bytes as numbers that no other text has: the rest is filled with a byte that
+    /// A cell of up to 8 bytes as a number that no other text has: the rest is filled with a byte that
     /// text lacks.
     #[inline(always)]
-    pub fn packed<const WORDS: usize>(self) -> Option<[u64; WORDS]> {
-        static FILL: [[u8; 32]; 2] = [[0; 32], [0xFF; 32]];
-        let len = Some(self.end - self.start).filter(|&len| len <= 8 * WORDS)?;
-        let (fill, mut words) = (FILL.as_flattened()[32 - len..].as_chunks().0, [[0; 8]; WORDS]);
-        match self.text.get(self.start..self.start + 8 * WORDS) {
-            Some(bytes) => words.as_flattened_mut().copy_from_slice(bytes),
+    pub fn word(self) -> Option<u64> {
+        const FILL: [u64; 9] = [!0, !0 << 8, !0 << 16, !0 << 24, !0 << 32, !0 << 40, !0 << 48, !0 << 56, 0];
+        let fill = FILL.get(self.end - self.start)?;
+        let word = match self.text.get(self.start..self.start + 8).and_then(<[u8]>::first_chunk) {
+            Some(&bytes) => u64::from_le_bytes(bytes),
             None => {
                 std::hint::cold_path();
-                words.as_flattened_mut()[..len].copy_from_slice(self.bytes());
+                self.bytes().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
             }
-        }
-        Some(std::array::from_fn(|at| u64::from_le_bytes(words[at]) | u64::from_le_bytes(fill[at])))
-    }
-
-    #[inline(always)]
-    pub fn word(self) -> Option<u64> {
-        self.packed().map(|[word]| word)
+        };
+        Some(word | fill)
     }
 
     /// Whether a cell of the same block has the same text.

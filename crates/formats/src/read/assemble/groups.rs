@@ -86,7 +86,8 @@ impl Groups {
         let Some(owners) = &mut self.owners else {
             return part.ids.iter().try_for_each(|id| self.ids.push(id));
         };
-        for id in part.ids.iter() {
+        for (at, id) in part.ids.iter().enumerate() {
+            self.ids.look_ahead(&part.ids, at);
             let id = if id.is_empty() { &self.last_id } else { id };
             // Lines that fill down from no order are the file's first.
             if id.is_empty() {

@@ -23,6 +23,18 @@ impl Ids {
         if id.is_empty() { self.texts.push(&(self.texts.len() + 1).to_string()) } else { self.texts.push(id) }
     }
 
+    /// Call it before each [position](Self::position) of `ids` is asked for. It brings the next few into the cache, in a
+    /// loop so short that they wait for memory together.
+    #[inline]
+    pub fn look_ahead(&self, ids: &Texts, at: usize) {
+        const FEW: usize = 128;
+        if let Some(index) = self.index.as_ref().filter(|_| at.is_multiple_of(FEW)) {
+            for at in at..ids.len().min(at + FEW) {
+                std::hint::black_box(index.get(0, Cell::of(ids.get(at))));
+            }
+        }
+    }
+
     /// The position of the transaction with this id, which is added if it is new.
     #[inline]
     pub fn position(&mut self, id: &str, work: &Work) -> Result<u32> {

@@ -1,12 +1,21 @@
 //! A map from cells to numbers. Every cell of the data passes through one.
 
-use super::word_table::{Slot, WordTable};
 use crate::read::block::{Cell, Span};
 use basketry_base::budget::{Account, Buffer, Reservation};
 use basketry_base::error::Result;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::hash::{BuildHasher, Hasher};
+
+/// A cell of up to 8 bytes, which is compared as one word.
+#[derive(Clone, Copy)]
+struct Short {
+    word: u64,
+    scope: u32,
+    value: u32,
+}
+
+const VACANT: Short = Short { word: 0, scope: u32::MAX, value: 0 };
 
 struct Long {
     start: usize,
@@ -19,8 +28,10 @@ struct Long {
 pub struct Interner {
     account: Account,
     hasher: RandomState,
-    short: WordTable<1>,
-    medium: WordTable<3>,
+    /// Probed linearly, and so sparse that the first slot is nearly always the one. A general table
+    /// takes twice the instructions and a second cache line.
+    short: Buffer<Short>,
+    short_len: usize,
     long: HashTable<Long>,
     long_text: Buffer<u8>,
     long_memory: Reservation,
@@ -31,8 +42,8 @@ impl Interner {
         Self {
             account: account.clone(),
             hasher: RandomState::default(),
-            short: WordTable::new(account),
-            medium: WordTable::new(account),
+            short: Buffer::new(account),
+            short_len: 0,
             long: HashTable::new(),
             long_text: Buffer::new(account),
             long_memory: account.nothing(),
@@ -41,16 +52,10 @@ impl Interner {
 
     #[inline(always)]
     pub fn get(&self, scope: u32, cell: Cell) -> Option<u32> {
-        match cell.packed() {
-            Some(word) => self.short.probe(scope, word).ok(),
-            None => self.get_longer(scope, cell),
+        match cell.word() {
+            Some(word) => probe(&self.short, &self.hasher, scope, word).ok(),
+            None => self.get_long(scope, cell.bytes()),
         }
-    }
-
-    /// Says that `cell` will soon be looked up in scope 0.
-    #[inline(always)]
-    pub fn prefetch(&self, cell: Cell) {
-        if cell.bytes().len() <= 8 { self.short.prefetch(0, cell) } else { self.medium.prefetch(0, cell) }
     }
 
     /// Looks up cells of `text` in scope 0, in the first slot alone, and returns the positions of those that it
@@ -63,6 +68,8 @@ impl Interner {
         values: &mut [u32],
         missed: &'a mut [u32],
     ) -> &'a [u32] {
+        let (short, hasher) =
+            (if self.short.is_empty() { &[VACANT][..] } else { &self.short }, self.hasher.clone());
         let mut len = 0;
         for (at, (&span, value)) in cells.iter().zip(values).enumerate() {
             missed[len] = at as u32;
@@ -70,19 +77,15 @@ impl Interner {
                 len += 1;
                 continue;
             };
-            let slot = self.short.first_slot(0, [word]);
+            let slot = &short[hasher.hash_one((word, 0u32)) as usize & (short.len() - 1)];
             *value = slot.value;
-            len += usize::from((slot.words[0] ^ word) | u64::from(slot.scope) != 0);
+            len += usize::from((slot.word ^ word) | u64::from(slot.scope) != 0);
         }
         &missed[..len]
     }
 
     #[inline(never)]
-    fn get_longer(&self, scope: u32, cell: Cell) -> Option<u32> {
-        if let Some(words) = cell.packed() {
-            return self.medium.probe(scope, words).ok();
-        }
-        let bytes = cell.bytes();
+    fn get_long(&self, scope: u32, bytes: &[u8]) -> Option<u32> {
         let is_it =
             |entry: &Long| entry.scope == scope && are_equal(&self.long_text[entry.start..entry.end], bytes);
         self.long.find(hash_long(&self.hasher, scope, bytes), is_it).map(|entry| entry.value)
@@ -90,11 +93,31 @@ impl Interner {
 
     /// Adds a cell that [`Self::get`] did not find.
     pub fn insert(&mut self, scope: u32, cell: Cell, value: u32) -> Result<()> {
-        match (cell.packed(), cell.packed()) {
-            (Some(words), _) => self.short.insert(Slot { words, scope, value }, &self.account),
-            (_, Some(words)) => self.medium.insert(Slot { words, scope, value }, &self.account),
-            _ => self.insert_long(scope, cell.bytes(), value),
+        match cell.word() {
+            Some(word) => self.insert_short(Short { word, scope, value }),
+            None => self.insert_long(scope, cell.bytes(), value),
         }
+    }
+
+    fn insert_short(&mut self, entry: Short) -> Result<()> {
+        let place = |slots: &mut [Short], entry: Short| {
+            if let Err(vacancy) = probe(slots, &self.hasher, entry.scope, entry.word) {
+                slots[vacancy] = entry;
+            }
+        };
+        // Sparseness is cheap only while the table fits in a cache.
+        let (slots_each, growth) = if self.short.len() < 1 << 17 { (8, 4) } else { (2, 2) };
+        if self.short_len * slots_each >= self.short.len() {
+            let mut slots = Buffer::filled(&self.account, VACANT, (self.short.len() * growth).max(128))?;
+            self.short
+                .iter()
+                .filter(|slot| slot.scope != VACANT.scope)
+                .for_each(|&slot| place(&mut slots, slot));
+            self.short = slots;
+        }
+        place(&mut self.short, entry);
+        self.short_len += 1;
+        Ok(())
     }
 
     fn insert_long(&mut self, scope: u32, bytes: &[u8], value: u32) -> Result<()> {
@@ -113,7 +136,24 @@ impl Interner {
     }
 }
 
-/// Most names are of up to 64 bytes. Comparing their two ends, which may overlap, is far quicker than a call.
+/// A word's value, or else the vacant slot where it belongs. The number of `slots` is 0 or a power of two.
+#[inline(always)]
+fn probe(slots: &[Short], hasher: &RandomState, scope: u32, word: u64) -> Result<u32, usize> {
+    let mask = slots.len().checked_sub(1).ok_or(0usize)?;
+    let mut at = hasher.hash_one((word, scope)) as usize;
+    loop {
+        let slot = &slots[at & mask];
+        if slot.word == word && slot.scope == scope {
+            return Ok(slot.value);
+        }
+        if slot.scope == VACANT.scope {
+            return Err(at & mask);
+        }
+        at = at.wrapping_add(1);
+    }
+}
+
+/// Most names are of up to 32 bytes. Comparing their two ends, which may overlap, is far quicker than a call.
 #[inline(always)]
 fn are_equal(a: &[u8], b: &[u8]) -> bool {
     fn ends<const N: usize>(bytes: &[u8]) -> Option<[&[u8; N]; 2]> {
@@ -121,8 +161,8 @@ fn are_equal(a: &[u8], b: &[u8]) -> bool {
     }
     a.len() == b.len()
         && match a.len() {
+            8..16 => ends::<8>(a) == ends::<8>(b),
             16..=32 => ends::<16>(a) == ends::<16>(b),
-            33..=64 => ends::<32>(a) == ends::<32>(b),
             _ => a == b,
         }
 }

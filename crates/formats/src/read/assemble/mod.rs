@@ -13,7 +13,6 @@ mod returns;
 mod rows;
 mod times;
 mod vocabulary;
-mod word_table;
 
 pub use collector::Collector;
 pub use returns::Quantity;

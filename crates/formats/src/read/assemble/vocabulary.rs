@@ -63,11 +63,6 @@ impl Vocabulary {
         }
     }
 
-    #[inline(always)]
-    pub fn prefetch(&self, cell: Cell) {
-        self.interner.prefetch(cell);
-    }
-
     /// [`Self::number`] in scope 0 for all of a block's cells.
     pub fn numbers<'a, 'n>(
         &mut self,

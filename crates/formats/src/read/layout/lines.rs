@@ -19,10 +19,6 @@ pub fn read<'a>(
     run: &mut Option<Row<'a>>,
     out: &mut Collector,
 ) -> Result<()> {
-    // Among many products, a lookup waits for memory longer than the rest of its line takes.
-    if let (Some(&column), Some(later)) = (plan.code.as_ref().or(plan.items.first()), row.later(4)) {
-        out.items.prefetch(later.cell(column));
-    }
     let extends =
         run.is_some_and(|first| are_alike(first, row, &plan.keys) && are_alike(first, row, &plan.attributes));
     // The id comes first: lines below may take it, even if this one is dropped.
