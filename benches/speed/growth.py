@@ -1,5 +1,6 @@
 """How a shop's costs grow with its orders, products, days and parts, and how much one machine holds."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -114,6 +115,7 @@ def run(seed: int) -> None:
 
 
 def scale(seed: int, orders: int) -> None:
+    os.environ["BASKETRY_MAX_UPLOAD"] = "64GiB"
     file = Shop(orders, 30_000, 1_000, seed).file()
     heading(f"{orders:,} orders, {pq.read_metadata(file).num_rows:,} lines", "Time", "Peak memory")
     with serve() as server:
